@@ -1,0 +1,49 @@
+"""The table of benchmarks. A case is a workload and its figures, which name what is timed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from .commands import Command, duckdb, original, parprofsum, read_floor
+from .figures import Figure, cost, memory, speedup
+from .workloads import Workload, papi
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    title: str
+    workload: Workload
+    figures: Sequence[Figure]
+
+    @property
+    def commands(self) -> list[Command]:
+        named = (command for figure in self.figures for command in figure.commands)
+        return sorted(dict.fromkeys(named), key=lambda command: command.is_peer)
+
+
+ALONE = parprofsum()
+FLOORS = [cost(parprofsum(ranks=ranks), read_floor(ranks)) for ranks in (None, 1, 2)]
+
+PAPI = Workload("papi", papi.generate, files=100_000)
+PAPI_SCRIPT = original("papi_hl_output_writer.py", "--source")
+PAPI_DUCKDB = duckdb("duckdb-peer.sql")
+PAPI_PEERS = [speedup(ALONE, PAPI_SCRIPT), speedup(ALONE, PAPI_DUCKDB)]
+
+CASES = [
+    Case("papi", "PAPI, many small files of one shape", PAPI, [
+        cost(ALONE, read_floor()),
+        cost(parprofsum(ranks=1), read_floor(1)),
+        cost(parprofsum(ranks=2), read_floor(2), at_most=2.5),
+        speedup(ALONE, PAPI_SCRIPT, at_least=15),
+        speedup(ALONE, PAPI_DUCKDB, at_least=8),
+        speedup(parprofsum("papi-hl-output-writer", "--source"), PAPI_SCRIPT),
+        memory(ALONE, at_most=150),
+    ]),
+    Case("papi-ragged", "PAPI, with threads, calls and regions that differ by rank",
+         Workload("papi-ragged", partial(papi.generate, ragged=True), files=20_000),
+         FLOORS + PAPI_PEERS),
+    Case("papi-large", "PAPI, a few files of 20,000 calls",
+         Workload("papi-large", partial(papi.generate, calls=20_000), files=16),
+         FLOORS + PAPI_PEERS),
+]

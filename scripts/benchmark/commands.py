@@ -1,0 +1,57 @@
+"""The commands that are timed: parprofsum, the read floor and the peers."""
+
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+BUILD = Path(f"{Path(os.environ.get('PARPROFSUM_BUILD', ROOT / 'build')).resolve()}-bench")
+ORIGINALS = Path(os.environ.get("PARPROFSUM_ORIGINALS", ROOT.parent / "shared/reference")).resolve()
+
+INPUT = "{input}"  # stands for the workload's directory, in arguments and in the environment
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    argv: tuple[str, ...]
+    ranks: Optional[int] = None  # None is no launcher
+    environment: tuple[tuple[str, str], ...] = ()
+    is_peer: bool = False  # peers are slow, and are run fewer times
+    absent: Optional[str] = None  # why it cannot run here
+
+    @property
+    def label(self) -> str:
+        return self.name if self.ranks is None else f"{self.name}, mpirun -n {self.ranks}"
+
+
+def parprofsum(*arguments: str, ranks: Optional[int] = None) -> Command:
+    """The workload's directory follows the arguments."""
+    return Command(" ".join(("parprofsum", *arguments)),
+                   (str(BUILD / "parprofsum"), *arguments, INPUT), ranks)
+
+
+def read_floor(ranks: Optional[int] = None) -> Command:
+    alone = ["--alone"] if ranks is None else []
+    return Command("read floor", (str(BUILD / "scripts/read-floor"), *alone, INPUT), ranks)
+
+
+def original(script: str, *arguments: str, interpreter: str = sys.executable) -> Command:
+    """A script that parprofsum replaces. The workload's directory follows the arguments."""
+    path = ORIGINALS / script
+    absent = _not_on_path(interpreter) if path.is_file() else f"not in {ORIGINALS}"
+    return Command(script, (interpreter, str(path), *arguments, INPUT), is_peer=True, absent=absent)
+
+
+def duckdb(query: str) -> Command:
+    argv = ("duckdb", "-bail", "-c", "SET threads = 1;" + (HERE / query).read_text())
+    return Command("DuckDB, one thread", argv, environment=(("DIR", INPUT),), is_peer=True,
+                   absent=_not_on_path("duckdb"))
+
+
+def _not_on_path(program: str) -> Optional[str]:
+    return None if shutil.which(program) else f"no {program} on PATH"

@@ -1,0 +1,48 @@
+"""PAPI 7 high-level output: `main`, and below it calls of six regions, with five events."""
+
+import random
+
+from . import Files, slowdown
+
+EVENTS = ["perf::TASK-CLOCK", "PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_FP_INS", "PAPI_FP_OPS"]
+REGIONS = ["setup", "assemble", "solve", "halo_exchange", "reduce", "checkpoint"]
+
+DEFINITIONS = ",".join(f'\n    "{event}":{{\n      "component":"perf_event",'
+                       '\n      "type":"delta"\n    }' for event in EVENTS)
+HEAD = ('{\n  "papi_version":"7.0.0.0",\n  "cpu_info":"AMD EPYC 7763 64-Core Processor",'
+        '\n  "max_cpu_rate_mhz":"3529",\n  "min_cpu_rate_mhz":"1500",'
+        f'\n  "event_definitions":{{{DEFINITIONS}\n  }},\n  "threads":{{')
+
+
+def generate(ranks: int, rng: random.Random, calls: int = 11, ragged: bool = False) -> Files:
+    """Each thread makes `calls` calls. If `ragged`, threads, calls and regions differ by rank."""
+    for rank in range(ranks):
+        threads = [_thread(thread, _names(thread, calls, ragged, rng), slowdown(rank, ranks), rng)
+                   for thread in range(rng.randint(1, 4) if ragged else 1)]
+        yield f"rank_{rank:06d}.json", f"{HEAD}{','.join(threads)}\n  }}\n}}\n".encode()
+
+
+def _names(thread: int, calls: int, ragged: bool, rng: random.Random) -> list[str]:
+    if not ragged:
+        return [REGIONS[call % len(REGIONS)] for call in range(calls)]
+    names = [rng.choice(REGIONS) for _ in range(rng.randint(1, 2 * calls))]
+    return [*names, "solve"] if thread == 0 else names
+
+
+def _thread(thread: int, names: list[str], slow: float, rng: random.Random) -> str:
+    times = [int((1 + REGIONS.index(name)) * 4e8 * rng.uniform(0.9, 1.1)
+                 * (slow if name == "solve" else 1.0)) for name in names]
+    calls = [_call(0, "main", -1, sum(times) + 10**7, rng)]
+    calls += [_call(index, name, 0, nsec, rng)
+              for index, (name, nsec) in enumerate(zip(names, times), 1)]
+    return f'\n    "{thread}":{{\n      "regions":{{{",".join(calls)}\n      }}\n    }}'
+
+
+def _call(index: int, name: str, parent: int, nsec: int, rng: random.Random) -> str:
+    cycles = int(nsec * rng.uniform(2.2, 2.4))
+    instructions = int(cycles * rng.uniform(1.0, 2.5))
+    counts = [int(nsec * 0.98), instructions, cycles, instructions // 5, instructions // 3]
+    fields = [("name", name), ("parent_region_id", parent), ("cycles", int(nsec * 2.3)),
+              ("real_time_nsec", nsec), *zip(EVENTS, counts)]
+    body = ",".join(f'\n          "{key}":"{value}"' for key, value in fields)
+    return f'\n        "{index}":{{{body}\n        }}'

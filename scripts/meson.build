@@ -1,0 +1,2 @@
+# Built on request, by scripts/bench, with the same compiler and MPI as parprofsum.
+executable('read-floor', 'benchmark/read-floor.c', dependencies: mpi_dep, build_by_default: false)
