@@ -1,0 +1,40 @@
+/* What every command says on standard error, and how it ends. Only rank 0 speaks. */
+#ifndef PPS_CONSOLE_CONSOLE_H
+#define PPS_CONSOLE_CONSOLE_H
+
+#include "engine/team.h"
+#include "model/summary.h"
+
+/* Rank 0's is the command's: the other ranks exit 0, so that a launcher reports that one. */
+enum pps_exit {
+    PPS_EXIT_DONE = 0,
+    PPS_EXIT_FAILED = 1,
+    PPS_EXIT_USAGE = 2,
+    PPS_EXIT_INCOMPLETE = 3,
+};
+
+/* Prints "parprofsum: MESSAGE", made safe for a terminal. */
+void pps_console_say(const struct pps_team *team, const char *format, ...) PPS_PRINTF(2);
+
+/* Says the cause, and returns PPS_EXIT_FAILED. */
+enum pps_exit pps_console_fail(const struct pps_team *team, const struct pps_error *error);
+
+/* Says what is wrong and points to the help of `command` (NULL: parprofsum itself). Returns
+ * PPS_EXIT_USAGE. */
+enum pps_exit pps_console_usage(const struct pps_team *team, const char *command,
+                                const char *format, ...) PPS_PRINTF(3);
+
+/* The same for the '?' or ':' that getopt_long has just returned. It must have run with opterr 0
+ * and a ':' at the start of its short options. */
+enum pps_exit pps_console_bad_option(const struct pps_team *team, const char *command, int result,
+                                     char *const *argv);
+
+/* Names the first 50 problems and counts the rest. Returns PPS_EXIT_INCOMPLETE if there are any,
+ * else PPS_EXIT_DONE. The summary may be NULL. */
+enum pps_exit pps_console_problems(const pps_problems *problems);
+enum pps_exit pps_console_summary_problems(const struct pps_summary *summary);
+
+/* Flushes standard output, and fails if any write to it did. */
+int pps_console_flush(struct pps_error *error);
+
+#endif

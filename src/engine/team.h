@@ -1,0 +1,21 @@
+/* The ranks that work together. Outside src/engine nothing calls MPI.
+ *
+ * A collective function is called by every rank, and returns the same status, with the same cause,
+ * on all of them: so an early return on failure strands no one. */
+#ifndef PPS_ENGINE_TEAM_H
+#define PPS_ENGINE_TEAM_H
+
+#include "base/error.h"
+
+struct pps_team;
+
+/* A team of this process alone, which needs no MPI. It is not to be destroyed. */
+const struct pps_team *pps_team_alone(void);
+
+int pps_team_rank(const struct pps_team *team);
+int pps_team_size(const struct pps_team *team);
+
+/* Collective. Fails if `status` is negative on any rank, with the lowest such rank's error. */
+int pps_team_agree(const struct pps_team *team, int status, struct pps_error *error);
+
+#endif

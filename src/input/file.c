@@ -1,0 +1,87 @@
+#include "input/file.h"
+
+#include "base/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FIRST_READ = 1 << 18 };
+
+/* Only a file that fills the buffer is worth a stat, which is the costly call on Lustre. */
+static int make_room_for_rest(int descriptor, struct pps_buffer *content, struct pps_error *error)
+{
+    struct stat status;
+
+    if (fstat(descriptor, &status) < 0)
+        return pps_error_set(error, "cannot read: %s", strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return pps_error_set(error, "not a regular file");
+
+    uint64_t size =
+        (uint64_t)status.st_size > content->size ? (uint64_t)status.st_size : content->size;
+
+    if (size > PPS_MAX_FILE_SIZE)
+        return pps_error_set(error, "larger than the limit of %d GiB",
+                             (int)(PPS_MAX_FILE_SIZE >> 30));
+    if (!pps_buffer_room(content, size - content->size + FIRST_READ))
+        return pps_error_memory(error);
+    return 0;
+}
+
+static int read_all(int descriptor, struct pps_buffer *content, struct pps_error *error)
+{
+    if (!pps_buffer_room(content, FIRST_READ))
+        return pps_error_memory(error);
+    for (;;) {
+        size_t room = content->capacity - content->size - PPS_INPUT_PADDING;
+
+        if (room == 0) {
+            if (make_room_for_rest(descriptor, content, error) < 0)
+                return -1;
+            continue;
+        }
+
+        ssize_t got = read(descriptor, content->data + content->size, room);
+
+        if (got == 0)
+            break;
+        if (got > 0)
+            content->size += (size_t)got;
+        else if (errno != EINTR)
+            return pps_error_set(error, "cannot read: %s", strerror(errno));
+    }
+    memset(content->data + content->size, 0, PPS_INPUT_PADDING);
+    return 0;
+}
+
+int pps_file_read(int folder, const char *name, struct pps_buffer *content, struct pps_error *error)
+{
+    int descriptor;
+
+    /* O_NONBLOCK: a FIFO that took a file's place since the listing must not hang the job. */
+    do
+        descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    while (descriptor < 0 && errno == EINTR);
+    if (descriptor < 0)
+        return pps_error_set(error, "cannot open: %s", strerror(errno));
+    content->size = 0;
+
+    int status = read_all(descriptor, content, error);
+
+    close(descriptor);
+    return status;
+}
+
+int pps_input_as_text(struct pps_input *input, struct pps_error *error)
+{
+    if (memcmp(input->data, "\xff\xfe", 2) == 0 || memcmp(input->data, "\xfe\xff", 2) == 0)
+        return pps_error_set(error, "the file is UTF-16: save it as UTF-8");
+    if (memcmp(input->data, "\xef\xbb\xbf", 3) == 0) {
+        input->data += 3;
+        input->size -= 3;
+    }
+    return input->size > 0 ? 0 : pps_error_set(error, "the file is empty");
+}

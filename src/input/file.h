@@ -1,0 +1,30 @@
+/* Reading a file whole, with one open and no stat. */
+#ifndef PPS_INPUT_FILE_H
+#define PPS_INPUT_FILE_H
+
+#include "base/buffer.h"
+#include "model/value.h"
+
+/* Zero bytes after a file's content, so that a scanner may read a word or a key ahead unchecked. */
+enum { PPS_INPUT_PADDING = 64 };
+
+/* A file's content, borrowed while it is read. */
+struct pps_input {
+    /* For messages about other files: the engine names this one itself. */
+    const char *path;
+    /* Followed by PPS_INPUT_PADDING zero bytes. A reader may change the content. */
+    char *data;
+    size_t size;
+    /* The rank and thread that the file's name gives it. */
+    struct pps_location label;
+};
+
+/* Replaces the buffer's content with that of `name`, which is relative to the open folder `folder`
+ * (or AT_FDCWD), and pads it. The cause of a failure does not name the file. */
+int pps_file_read(int folder, const char *name, struct pps_buffer *content,
+                  struct pps_error *error);
+
+/* Steps over a UTF-8 byte-order mark. Fails for a file that is empty or UTF-16. */
+int pps_input_as_text(struct pps_input *input, struct pps_error *error);
+
+#endif

@@ -1,0 +1,37 @@
+library_sources = []
+command_sources = []
+replaced_tools = []
+
+subdir('base')
+subdir('model')
+subdir('stats')
+subdir('input')
+subdir('readers')
+subdir('analysis')
+subdir('writers')
+subdir('engine')
+subdir('api')
+subdir('console')
+subdir('compat')
+subdir('cli')
+
+# The command and the unit tests link this archive; the shared library is the same code with only
+# the public header's functions visible.
+core = static_library('parprofsum-core', library_sources,
+  include_directories: includes, dependencies: library_deps,
+  pic: true, gnu_symbol_visibility: 'hidden')
+core_dep = declare_dependency(link_with: core, include_directories: includes,
+  dependencies: library_deps)
+
+libparprofsum = shared_library('parprofsum', link_whole: core, dependencies: library_deps,
+  version: meson.project_version(), install: true)
+import('pkgconfig').generate(libparprofsum,
+  description: 'Parallel summaries of per-rank profiles')
+
+parprofsum = executable('parprofsum', command_sources, dependencies: core_dep, install: true)
+
+if get_option('links')
+  foreach tool : replaced_tools
+    install_symlink(tool, pointing_to: 'parprofsum', install_dir: get_option('bindir'))
+  endforeach
+endif

@@ -1,0 +1,1 @@
+library_sources += files('problem.c', 'profile.c', 'rate.c', 'statistics.c', 'summary.c')

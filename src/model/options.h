@@ -1,0 +1,39 @@
+/* What to summarise, and how. Every rank has the same options. */
+#ifndef PPS_MODEL_OPTIONS_H
+#define PPS_MODEL_OPTIONS_H
+
+#include "base/array.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What one sample is. */
+enum pps_sampling {
+    /* All of a location's calls of a region. */
+    PPS_BY_LOCATION,
+    /* One call, where the format records calls. */
+    PPS_BY_CALL,
+    /* One call as the file has it: under its bare name, also within a call of the same name, and
+     * with the file's own clock metric beside `time`. A file without single calls is a problem. */
+    PPS_RAW_CALLS,
+};
+
+/* Zeroed options are the defaults. The strings are their maker's to free. */
+struct pps_options {
+    /* A reader's name, or NULL to recognise the format. */
+    const char *input_format;
+    enum pps_sampling sampling;
+    bool flat, merge, strict;
+    /* Search no folder below those named. */
+    bool shallow;
+    uint32_t expect_ranks;
+    /* Filters: names of metrics or rates; globs for a region's path or last name; a count. */
+    pps_strings metrics, regions;
+    uint32_t top;
+    /* Called on rank 0 as it reads, with an estimate of the files done on all ranks, and a last
+     * time with done == total. May be NULL. */
+    void (*progress)(void *context, uint64_t done, uint64_t total);
+    void *progress_context;
+};
+
+#endif

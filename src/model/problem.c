@@ -1,0 +1,40 @@
+#include "model/problem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int pps_problems_add(pps_problems *problems, const char *file, const char *cause,
+                     struct pps_error *error)
+{
+    struct pps_problem problem = {strdup(file), strdup(cause)};
+
+    if (problem.file && problem.cause && PPS_PUSH(*problems, problem))
+        return 0;
+    free(problem.file);
+    free(problem.cause);
+    return pps_error_memory(error);
+}
+
+static int compare_problems(const void *left, const void *right)
+{
+    const struct pps_problem *a = left;
+    const struct pps_problem *b = right;
+    int order = strcmp(a->file, b->file);
+
+    return order != 0 ? order : strcmp(a->cause, b->cause);
+}
+
+void pps_problems_sort(pps_problems *problems)
+{
+    pps_array_sort(problems->items, problems->count, sizeof *problems->items, compare_problems);
+}
+
+void pps_problems_free(pps_problems *problems)
+{
+    for (size_t i = 0; i < problems->count; i++) {
+        free(problems->items[i].file);
+        free(problems->items[i].cause);
+    }
+    free(problems->items);
+    *problems = (pps_problems){0};
+}

@@ -1,0 +1,193 @@
+#include "model/profile.h"
+
+#include "base/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void pps_profile_free(struct pps_profile *profile)
+{
+    for (size_t i = 0; i < profile->regions.count; i++) {
+        free(profile->regions.items[i].name);
+        free(profile->regions.items[i].series.items);
+    }
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        free(profile->metrics.items[i].name);
+        free(profile->metrics.items[i].unit);
+    }
+    free(profile->regions.items);
+    free(profile->metrics.items);
+    free(profile->series.items);
+    pps_strings_free(&profile->notes);
+    pps_index_free(&profile->region_index);
+    pps_index_free(&profile->metric_index);
+    *profile = (struct pps_profile){0};
+}
+
+static int append_region(struct pps_profile *profile, uint32_t parent, const char *name,
+                         size_t length, struct pps_error *error)
+{
+    struct pps_region region = {
+        .name_length = (uint32_t)length,
+        .parent = parent,
+        .depth = parent == PPS_NONE ? 0 : profile->regions.items[parent].depth + 1,
+        .first_met = PPS_NEVER_MET,
+    };
+
+    if (length > PPS_MAX_NAME)
+        return pps_error_set(error, "a region's name is longer than %d bytes", PPS_MAX_NAME);
+    if (memchr(name, '\0', length))
+        return pps_error_set(error, "a region's name holds a NUL byte");
+    if (region.depth >= PPS_MAX_DEPTH)
+        return pps_error_set(error, "regions are nested deeper than %d", PPS_MAX_DEPTH);
+    if (profile->regions.count >= PPS_MAX_REGIONS) {
+        /* Which file crosses the limit depends on the split over ranks, so none is blamed. */
+        pps_error_format(error, "a run has more than %d regions", PPS_MAX_REGIONS);
+        error->fatal = true;
+        return -1;
+    }
+    region.name = strndup(name, length);
+    if (region.name && PPS_PUSH(profile->regions, region))
+        return 0;
+    free(region.name);
+    return pps_error_memory(error);
+}
+
+int pps_profile_add_region(struct pps_profile *profile, uint32_t parent, const char *name,
+                           size_t length, uint32_t *id, struct pps_error *error)
+{
+    uint32_t hash = pps_hash(parent, name, length);
+
+    for (size_t probe = 0;
+         (*id = pps_index_next(&profile->region_index, hash, &probe)) != PPS_NONE;) {
+        const struct pps_region *region = &profile->regions.items[*id];
+
+        if (region->parent == parent && region->name_length == length &&
+            memcmp(region->name, name, length) == 0)
+            return 0;
+    }
+    *id = (uint32_t)profile->regions.count;
+    if (append_region(profile, parent, name, length, error) < 0)
+        return -1;
+    return pps_index_add(&profile->region_index, hash, *id) ? 0 : pps_error_memory(error);
+}
+
+static int append_metric(struct pps_profile *profile, const char *name, const char *unit,
+                         enum pps_kind kind, struct pps_error *error)
+{
+    if (strlen(name) > PPS_MAX_NAME || strlen(unit) > PPS_MAX_NAME)
+        return pps_error_set(error, "a metric's name is longer than %d bytes", PPS_MAX_NAME);
+    if (profile->metrics.count >= PPS_MAX_METRICS) {
+        pps_error_format(error, "a run has more than %d metrics", PPS_MAX_METRICS);
+        error->fatal = true;
+        return -1;
+    }
+
+    struct pps_metric metric = {strdup(name), strdup(unit), kind, PPS_NEVER_MET, false};
+
+    if (metric.name && metric.unit && PPS_PUSH(profile->metrics, metric))
+        return 0;
+    free(metric.name);
+    free(metric.unit);
+    return pps_error_memory(error);
+}
+
+int pps_profile_add_metric(struct pps_profile *profile, const char *name, const char *unit,
+                           enum pps_kind kind, uint32_t *id, struct pps_error *error)
+{
+    uint32_t hash = pps_hash(0, name, strlen(name));
+
+    for (size_t probe = 0;
+         (*id = pps_index_next(&profile->metric_index, hash, &probe)) != PPS_NONE;) {
+        const struct pps_metric *metric = &profile->metrics.items[*id];
+
+        if (metric->kind == kind && strcmp(metric->name, name) == 0 &&
+            strcmp(metric->unit, unit) == 0)
+            return 0;
+    }
+    *id = (uint32_t)profile->metrics.count;
+    if (append_metric(profile, name, unit, kind, error) < 0)
+        return -1;
+    return pps_index_add(&profile->metric_index, hash, *id) ? 0 : pps_error_memory(error);
+}
+
+int pps_profile_add_series(struct pps_profile *profile, uint32_t region, uint32_t metric,
+                           uint32_t *id, struct pps_error *error)
+{
+    struct pps_region *owner = &profile->regions.items[region];
+
+    *id = pps_profile_series(profile, region, metric);
+    if (*id != PPS_NONE)
+        return 0;
+    while (owner->series.count <= metric)
+        if (!PPS_PUSH(owner->series, PPS_NONE))
+            return pps_error_memory(error);
+    if (profile->series.count >= PPS_NONE ||
+        !PPS_PUSH(profile->series, (struct pps_series){.region = region, .metric = metric}))
+        return pps_error_memory(error);
+    *id = owner->series.items[metric] = (uint32_t)profile->series.count - 1;
+    return 0;
+}
+
+int pps_profile_add_note(struct pps_profile *profile, const char *note, struct pps_error *error)
+{
+    if (pps_strings_contain(&profile->notes, note) || pps_strings_add(&profile->notes, note))
+        return 0;
+    return pps_error_memory(error);
+}
+
+uint32_t pps_profile_metric(const struct pps_profile *profile, const char *name)
+{
+    uint32_t hash = pps_hash(0, name, strlen(name));
+    size_t probe = 0;
+    uint32_t id;
+
+    do
+        id = pps_index_next(&profile->metric_index, hash, &probe);
+    while (id != PPS_NONE && strcmp(profile->metrics.items[id].name, name) != 0);
+    return id;
+}
+
+const struct pps_statistics *pps_profile_statistics(const struct pps_profile *profile,
+                                                    uint32_t region, uint32_t metric)
+{
+    uint32_t series = pps_profile_series(profile, region, metric);
+
+    return series == PPS_NONE ? NULL : &profile->series.items[series].statistics;
+}
+
+size_t pps_profile_path(const struct pps_profile *profile, uint32_t region, uint32_t *path)
+{
+    size_t length = profile->regions.items[region].depth + 1;
+
+    for (size_t i = length; i-- > 0; region = profile->regions.items[region].parent)
+        path[i] = region;
+    return length;
+}
+
+void pps_profile_path_text(const struct pps_profile *profile, uint32_t region,
+                           struct pps_buffer *out)
+{
+    const struct pps_region *last = &profile->regions.items[region];
+
+    if (last->parent != PPS_NONE) {
+        pps_profile_path_text(profile, last->parent, out);
+        pps_buffer_text(out, "/");
+    }
+    pps_buffer_add(out, last->name, last->name_length);
+}
+
+void pps_tally_add(struct pps_tally *tally, const struct pps_tally *other)
+{
+    if (tally->calls.type == PPS_UNDEFINED) {
+        tally->calls = other->calls;
+    } else if (other->calls.type != PPS_UNDEFINED &&
+               __builtin_add_overflow(tally->calls.integer, other->calls.integer,
+                                      &tally->calls.integer)) {
+        /* Saturating keeps the result independent of the order of addition. */
+        tally->calls.integer = INT64_MAX;
+    }
+    tally->ranks += other->ranks;
+    tally->locations += other->locations;
+    tally->entries += other->entries;
+}

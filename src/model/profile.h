@@ -1,0 +1,128 @@
+/* A profile: the regions, metrics and series of a run, or of the part that one rank has read.
+ * Names are bytes from users' files: pass them through base/text.h before showing them. */
+#ifndef PPS_MODEL_PROFILE_H
+#define PPS_MODEL_PROFILE_H
+
+#include "base/array.h"
+#include "base/buffer.h"
+#include "base/index.h"
+#include "model/rate.h"
+#include "model/statistics.h"
+
+/* Where something was first met: the lowest location that has it, and its turn there. */
+struct pps_first_met {
+    uint64_t location;
+    uint64_t turn;
+};
+
+/* Not met yet: later than any location. */
+#define PPS_NEVER_MET ((struct pps_first_met){UINT64_MAX, UINT64_MAX})
+
+static inline int pps_first_met_compare(struct pps_first_met a, struct pps_first_met b)
+{
+    return a.location != b.location ? PPS_COMPARE(a.location, b.location)
+                                    : PPS_COMPARE(a.turn, b.turn);
+}
+
+static inline void pps_first_met_lower(struct pps_first_met *first, struct pps_first_met other)
+{
+    if (pps_first_met_compare(other, *first) < 0)
+        *first = other;
+}
+
+enum pps_kind { PPS_COUNTER, PPS_GAUGE };
+
+struct pps_metric {
+    char *name;
+    /* Empty where the file records none. */
+    char *unit;
+    enum pps_kind kind;
+    struct pps_first_met first_met;
+    /* Left out by a filter: no output lists it. */
+    bool hidden;
+};
+
+/* What is counted of a region, besides its series. Parts of a run add up. */
+struct pps_tally {
+    /* Undefined where the format does not record calls. */
+    struct pps_number calls;
+    uint64_t ranks, locations;
+    /* The samples that a series has if no location lacks its metric. */
+    uint64_t entries;
+};
+
+struct pps_region {
+    /* The last name of the call path. */
+    char *name;
+    uint32_t name_length;
+    /* PPS_NONE and 0 for a root. A parent comes before its children. */
+    uint32_t parent, depth;
+    struct pps_first_met first_met;
+    struct pps_tally tally;
+    /* By metric: a position among the profile's series, or PPS_NONE. Use pps_profile_series. */
+    PPS_ARRAY(uint32_t) series;
+    /* Bit i: the region has the operands of pps_rates[i], and rates[i] is the result, or NaN. */
+    uint32_t has_rate;
+    double rates[PPS_RATES];
+    /* Left out by a filter: it remains only as part of its descendants' paths. */
+    bool hidden;
+};
+
+struct pps_series {
+    uint32_t region, metric;
+    /* Some sample is not an integer, so that all count as reals. */
+    bool real;
+    /* Only `count` is set until the series is reduced. */
+    struct pps_statistics statistics;
+};
+
+/* A zeroed profile is empty. In a summary, regions are in depth-first order and metrics are
+ * `time`, `time_self`, then the others by name; no two metrics share a name there. */
+struct pps_profile {
+    PPS_ARRAY(struct pps_region) regions;
+    PPS_ARRAY(struct pps_metric) metrics;
+    PPS_ARRAY(struct pps_series) series;
+    /* Sentences that a reader of the numbers must know, such as that they are estimates. */
+    pps_strings notes;
+    struct pps_index region_index, metric_index;
+};
+
+void pps_profile_free(struct pps_profile *profile);
+
+/* Each of these finds what is described, adding it if it is new, and sets *id to its position. They
+ * fail beyond the limits of base/limits.h. Pointers into the profile do not survive them. */
+int pps_profile_add_region(struct pps_profile *profile, uint32_t parent, const char *name,
+                           size_t length, uint32_t *id, struct pps_error *error);
+int pps_profile_add_metric(struct pps_profile *profile, const char *name, const char *unit,
+                           enum pps_kind kind, uint32_t *id, struct pps_error *error);
+int pps_profile_add_series(struct pps_profile *profile, uint32_t region, uint32_t metric,
+                           uint32_t *id, struct pps_error *error);
+int pps_profile_add_note(struct pps_profile *profile, const char *note, struct pps_error *error);
+
+/* The position of a metric of that name, hidden or not, or PPS_NONE. */
+uint32_t pps_profile_metric(const struct pps_profile *profile, const char *name);
+
+/* The position of a series, or PPS_NONE. `metric` may be PPS_NONE. */
+static inline uint32_t pps_profile_series(const struct pps_profile *profile, uint32_t region,
+                                          uint32_t metric)
+{
+    const struct pps_region *owner = &profile->regions.items[region];
+
+    return metric < owner->series.count ? owner->series.items[metric] : PPS_NONE;
+}
+
+/* The statistics of a series, or NULL if the region lacks the metric, which may be PPS_NONE. */
+const struct pps_statistics *pps_profile_statistics(const struct pps_profile *profile,
+                                                    uint32_t region, uint32_t metric);
+
+/* Fills `path` with the regions from the root down to `region`, and returns how many they are:
+ * at most PPS_MAX_DEPTH. */
+size_t pps_profile_path(const struct pps_profile *profile, uint32_t region, uint32_t *path);
+
+/* Appends the path as it is displayed, main/solve, in the file's own bytes. */
+void pps_profile_path_text(const struct pps_profile *profile, uint32_t region,
+                           struct pps_buffer *out);
+
+void pps_tally_add(struct pps_tally *tally, const struct pps_tally *other);
+
+#endif

@@ -1,0 +1,26 @@
+/* The rates. They go by the names of their operands, whichever format those came from. */
+#ifndef PPS_MODEL_RATE_H
+#define PPS_MODEL_RATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Inclusive wall time in seconds, and the same less that of the region's children. */
+#define PPS_TIME "time"
+#define PPS_TIME_SELF "time_self"
+
+struct pps_rate {
+    const char *name, *unit;
+    const char *numerator, *denominator;
+    double divisor;
+    /* Divide by the denominator's largest sample, not its sum: the rate of the whole job. */
+    bool over_largest;
+};
+
+enum { PPS_RATES = 13 };
+extern const struct pps_rate pps_rates[PPS_RATES];
+
+/* A position in pps_rates, or PPS_RATES if there is none of that name. */
+size_t pps_rate_named(const char *name);
+
+#endif

@@ -1,0 +1,55 @@
+/* Where a reader puts what it finds in a file. The sink adds calls up into samples, works out self
+ * time and flat regions, and keeps nothing of a file whose reader fails.
+ *
+ * A failure sticks: the calls after it do nothing, and the engine reports it when the reader
+ * returns. So a reader need check nothing here. */
+#ifndef PPS_MODEL_SINK_H
+#define PPS_MODEL_SINK_H
+
+#include "model/options.h"
+#include "model/profile.h"
+
+struct pps_sink;
+
+/* In place of a number of calls: the format does not record it. */
+#define PPS_CALLS_UNKNOWN (-1)
+
+enum pps_sampling pps_sink_sampling(const struct pps_sink *sink);
+
+/* A metric's number, for this file. Names and units are copied. */
+uint32_t pps_sink_metric(struct pps_sink *sink, const char *name, const char *unit,
+                         enum pps_kind kind);
+
+/* The number of `time`, whose values the reader gives in 1 / ticks_per_second of a second. Integer
+ * ticks are added and subtracted exactly, and converted last. */
+uint32_t pps_sink_time(struct pps_sink *sink, double ticks_per_second);
+
+/* Starts a location. Give each once, and a rank's threads one after the other. A file stands for
+ * the whole of each rank that it names here, even one with no region. */
+void pps_sink_location(struct pps_sink *sink, struct pps_location location);
+
+/* Records that the location made `calls` calls of `name`, within the entry `parent` (PPS_NONE at a
+ * root), and returns the new entry. Entries of one location are numbered from 0 in the order made.
+ * They may repeat a path: their values then add up, or are averaged for a gauge. */
+uint32_t pps_sink_enter(struct pps_sink *sink, uint32_t parent, const char *name, size_t length,
+                        int64_t calls);
+
+/* An entry's inclusive value of a metric. A real must be finite. */
+void pps_sink_integer(struct pps_sink *sink, uint32_t entry, uint32_t metric, int64_t value);
+void pps_sink_real(struct pps_sink *sink, uint32_t entry, uint32_t metric, double value);
+
+/* The same as `count` calls of pps_sink_integer, and quicker. */
+void pps_sink_integers(struct pps_sink *sink, uint32_t entry, const uint32_t *metrics,
+                       const int64_t *values, size_t count);
+
+/* Says that the file's entries are sums over calls, so that no sample can be a single call. Comes
+ * before the first location. */
+void pps_sink_summed_calls(struct pps_sink *sink);
+
+/* The number of ranks that the file says its job had. */
+void pps_sink_job_size(struct pps_sink *sink, uint32_t ranks);
+
+/* A sentence for the run's notes. It is borrowed: pass a literal. */
+void pps_sink_note(struct pps_sink *sink, const char *note);
+
+#endif

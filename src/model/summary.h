@@ -1,0 +1,77 @@
+/* The result: runs, with their statistics, findings and problems. */
+#ifndef PPS_MODEL_SUMMARY_H
+#define PPS_MODEL_SUMMARY_H
+
+#include "model/problem.h"
+#include "model/profile.h"
+
+struct pps_figure {
+    char *name;
+    struct pps_number value;
+};
+
+/* Something worth telling the user about a run. It owns what it points to. */
+struct pps_finding {
+    char *kind;
+    /* PPS_NONE if it concerns the whole run. */
+    uint32_t region;
+    /* Ascending, and at most PPS_FINDING_RANKS of them: a figure gives the full count. */
+    PPS_ARRAY(uint32_t) ranks;
+    char *message;
+    PPS_ARRAY(struct pps_figure) figures;
+};
+
+enum { PPS_FINDING_RANKS = 1000 };
+
+struct pps_run {
+    char *name, *format;
+    /* What was used. A run whose files were all bad has none, and only problems. */
+    uint64_t files, ranks, locations;
+    /* Seconds measured over all locations and regions, whatever was filtered: the whole of which a
+     * region has a share. Undefined without `time`. */
+    struct pps_number total_time;
+    /* Its samples are single calls; its regions are names, not paths. */
+    bool per_call, flat;
+    /* Its regions are those with most self time. */
+    bool top;
+    struct pps_profile profile;
+    PPS_ARRAY(struct pps_finding) findings;
+    pps_problems problems;
+};
+
+enum pps_phase {
+    PPS_DISCOVER,
+    PPS_ASSIGN,
+    PPS_READ,
+    PPS_UNIFY,
+    PPS_REDUCE,
+    PPS_DERIVE,
+    PPS_PHASES
+};
+
+struct pps_summary {
+    /* By name, then format. */
+    PPS_ARRAY(struct pps_run) runs;
+    /* Those of no run: a path that does not exist, a folder that cannot be listed. */
+    pps_problems problems;
+    /* As rank 0 saw them. They are for --timing, and never part of an output. */
+    double seconds[PPS_PHASES];
+};
+
+void pps_run_free(struct pps_run *run);
+/* Accepts NULL. */
+void pps_summary_free(struct pps_summary *summary);
+
+/* The summary's own problems and those of its runs, as one list. */
+size_t pps_summary_problem_count(const struct pps_summary *summary);
+/* NULL past the last. */
+const struct pps_problem *pps_summary_problem(const struct pps_summary *summary, size_t index);
+
+/* Adds a finding with no ranks or figures yet. The result is valid until the next is added, and
+ * NULL when out of memory. */
+struct pps_finding *pps_run_add_finding(struct pps_run *run, const char *kind, uint32_t region,
+                                        const char *message);
+/* False when out of memory. */
+bool pps_finding_add_figure(struct pps_finding *finding, const char *name, struct pps_number value);
+
+#endif

@@ -1,0 +1,16 @@
+#include "readers/reader.h"
+
+#include <string.h>
+
+const struct pps_reader *const pps_readers[] = {
+    NULL,
+};
+
+const struct pps_reader *pps_reader_named(const char *name)
+{
+    const struct pps_reader *const *reader = pps_readers;
+
+    while (*reader && strcmp((*reader)->name, name) != 0)
+        reader++;
+    return *reader;
+}

@@ -1,0 +1,28 @@
+/* An output file that appears whole or not at all: it is written under a temporary name beside its
+ * place, and renamed. */
+#ifndef PPS_WRITERS_OUTPUT_FILE_H
+#define PPS_WRITERS_OUTPUT_FILE_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* A zeroed one may be discarded. */
+struct pps_output_file {
+    FILE *stream;
+    char *path, *temporary;
+};
+
+int pps_output_open(struct pps_output_file *file, const char *path, struct pps_error *error);
+
+/* Flushes and closes the stream, and fails if any write to it did. Of several files, close all
+ * before publishing the first. */
+int pps_output_close(struct pps_output_file *file, struct pps_error *error);
+
+/* Closes the stream if it is still open, and gives the file its name. */
+int pps_output_publish(struct pps_output_file *file, struct pps_error *error);
+
+/* Frees the struct's contents, and removes the file unless it was published. Always call it. */
+void pps_output_discard(struct pps_output_file *file);
+
+#endif

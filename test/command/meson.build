@@ -1,0 +1,16 @@
+command_tests = [
+]
+
+python = find_program('python3')
+mpiexec = find_program('mpiexec', 'mpirun')
+command_env = {
+  'PARPROFSUM': parprofsum.full_path(),
+  'PARPROFSUM_BUILD': meson.project_build_root(),
+  'MPIEXEC': mpiexec.full_path(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+
+foreach name : command_tests
+  test(name, python, args: files('test_' + name + '.py'), env: command_env, depends: parprofsum,
+    suite: 'command', timeout: 900)
+endforeach

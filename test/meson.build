@@ -1,0 +1,7 @@
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if not cmocka_dep.found()
+  subdir_done()
+endif
+
+subdir('unit')
+subdir('command')

@@ -1,0 +1,7 @@
+unit_tests = [
+]
+
+foreach name : unit_tests
+  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [core_dep, cmocka_dep]),
+    suite: 'unit', timeout: 120)
+endforeach
