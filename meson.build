@@ -27,3 +27,4 @@ install_headers('include/parprofsum.h')
 
 subdir('src')
 subdir('test')
+subdir('scripts')

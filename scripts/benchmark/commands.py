@@ -32,7 +32,7 @@ class Command:
 def parprofsum(*arguments: str, ranks: Optional[int] = None) -> Command:
     """The workload's directory follows the arguments."""
     return Command(" ".join(("parprofsum", *arguments)),
-                   (str(BUILD / "parprofsum"), *arguments, INPUT), ranks)
+                   (str(BUILD / "src/parprofsum"), *arguments, INPUT), ranks)
 
 
 def read_floor(ranks: Optional[int] = None) -> Command:

@@ -24,7 +24,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PARPROFSUM_BUILD", ROOT / "build")).resolve()
-PARPROFSUM = Path(os.environ.get("PARPROFSUM", BUILD / "parprofsum")).resolve()
+PARPROFSUM = Path(os.environ.get("PARPROFSUM", BUILD / "src" / "parprofsum")).resolve()
 MPIEXEC = os.environ.get("MPIEXEC", "mpiexec")
 CORPUS = ROOT.parent / "shared" / "corpus"
 
@@ -72,13 +72,16 @@ def environment(changes=None):
 
 
 def execute(command, cwd, env):
-    with subprocess.Popen(command, cwd=cwd, env=environment(env), stdin=subprocess.DEVNULL,
-                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        try:
-            stdout, stderr = process.communicate(timeout=TIMEOUT_SECONDS)
-        except subprocess.TimeoutExpired:
-            process.terminate()  # unlike a kill, this lets a launcher end its ranks
-            raise
+    # Open MPI jobs that start and end side by side race to create and remove a common directory.
+    with tempfile.TemporaryDirectory(prefix="mpi-") as private:
+        variables = environment({"OMPI_MCA_orte_tmpdir_base": private, **(env or {})})
+        with subprocess.Popen(command, cwd=cwd, env=variables, stdin=subprocess.DEVNULL,
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=TIMEOUT_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.terminate()  # unlike a kill, this lets a launcher end its ranks
+                raise
     return Result(process.returncode, stdout, stderr.decode(errors="backslashreplace"))
 
 

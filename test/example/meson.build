@@ -1,9 +1,7 @@
-# The program that test_papi_recording.py records. Without PAPI that test is skipped.
+# The program that test_papi_recording.py records. Without PAPI it checks only measurements/.
 papi_dep = dependency('papi', required: false)
+recorded_programs = []
 if papi_dep.found()
-  executable(
-    'heat',
-    'heat.c',
-    dependencies: [mpi_dep, papi_dep, meson.get_compiler('c').find_library('m', required: false)],
-  )
+  recorded_programs += executable('heat', 'heat.c',
+    dependencies: [mpi_dep, papi_dep, cc.find_library('m', required: false)])
 endif
