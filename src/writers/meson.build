@@ -1,0 +1,11 @@
+library_sources += files(
+  'csv.c',
+  'grid.c',
+  'json.c',
+  'output_file.c',
+  'region_tables.c',
+  'style.c',
+  'table.c',
+  'text.c',
+  'units.c',
+)

@@ -1,5 +1,5 @@
 /* An output file that appears whole or not at all: it is written under a temporary name beside its
- * place, and renamed. */
+ * place, and renamed. A symbolic link is followed; a device or a FIFO is written in place. */
 #ifndef PPS_WRITERS_OUTPUT_FILE_H
 #define PPS_WRITERS_OUTPUT_FILE_H
 
@@ -13,6 +13,9 @@ struct pps_output_file {
     char *path, *temporary;
 };
 
+/* Fails if the file could not be opened now, and leaves no trace: a check before long work. */
+int pps_output_check(const char *path, struct pps_error *error);
+
 int pps_output_open(struct pps_output_file *file, const char *path, struct pps_error *error);
 
 /* Flushes and closes the stream, and fails if any write to it did. Of several files, close all
@@ -24,5 +27,8 @@ int pps_output_publish(struct pps_output_file *file, struct pps_error *error);
 
 /* Frees the struct's contents, and removes the file unless it was published. Always call it. */
 void pps_output_discard(struct pps_output_file *file);
+
+/* Flushes any stream, and fails, calling it `name`, if any write to it did. */
+int pps_output_flush(FILE *stream, const char *name, struct pps_error *error);
 
 #endif

@@ -1,4 +1,9 @@
 unit_tests = [
+  'decimal',
+  'grid',
+  'text',
+  'units',
+  'writers',
 ]
 
 foreach name : unit_tests

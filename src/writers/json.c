@@ -1,0 +1,245 @@
+/* The JSON summary. Jansson builds and writes one item of a list at a time, each on its own line,
+ * so that memory does not grow with the summary. */
+#include "base/limits.h"
+#include "base/text.h"
+#include "writers/writer.h"
+
+#include <jansson.h>
+#include <string.h>
+
+struct document {
+    FILE *stream;
+    struct pps_buffer scratch;
+    /* Out of memory. Jansson's setters accept NULL and fail, so only they need checking. */
+    bool failed;
+    bool list_has_items;
+};
+
+static const char *as_utf8(struct document *document, const char *bytes, size_t length)
+{
+    document->scratch.size = 0;
+    pps_text_utf8(&document->scratch, bytes, length);
+    return pps_buffer_string(&document->scratch);
+}
+
+static json_t *name_json(struct document *document, const char *bytes, size_t length)
+{
+    const char *text = as_utf8(document, bytes, length);
+
+    return document->scratch.failed ? NULL : json_stringn_nocheck(text, document->scratch.size);
+}
+
+static json_t *text_json(struct document *document, const char *text)
+{
+    return name_json(document, text, strlen(text));
+}
+
+static json_t *number_json(struct pps_number number)
+{
+    if (number.type == PPS_INTEGER)
+        return json_integer(number.integer);
+    return number.type == PPS_REAL ? json_real(number.real) : json_null();
+}
+
+/* `set`, `append` and `dump` take over the value. */
+static void set(struct document *document, json_t *object, const char *key, json_t *value)
+{
+    document->failed |= json_object_set_new_nocheck(object, key, value) != 0;
+}
+
+static void set_named(struct document *document, json_t *object, const char *name, json_t *value)
+{
+    set(document, object, as_utf8(document, name, strlen(name)), value);
+}
+
+static void append(struct document *document, json_t *array, json_t *value)
+{
+    document->failed |= json_array_append_new(array, value) != 0;
+}
+
+static void dump(struct document *document, json_t *value, size_t flags)
+{
+    if (json_dumpf(value, document->stream, flags | JSON_REAL_PRECISION(17)) != 0)
+        document->failed |= !ferror(document->stream);
+    json_decref(value);
+}
+
+static void start_list(struct document *document, const char *indent, const char *key)
+{
+    fprintf(document->stream, ",\n%s\"%s\": [", indent, key);
+    document->list_has_items = false;
+}
+
+static void write_item(struct document *document, json_t *item)
+{
+    fputs(document->list_has_items ? ",\n    " : "\n    ", document->stream);
+    document->list_has_items = true;
+    dump(document, item, JSON_ENCODE_ANY);
+}
+
+static void end_list(struct document *document)
+{
+    fputc(']', document->stream);
+}
+
+static json_t *path_json(struct document *document, const struct pps_profile *profile, uint32_t id)
+{
+    uint32_t path[PPS_MAX_DEPTH];
+    size_t depth = pps_profile_path(profile, id, path);
+    json_t *names = json_array();
+
+    for (size_t i = 0; i < depth; i++) {
+        const struct pps_region *region = &profile->regions.items[path[i]];
+
+        append(document, names, name_json(document, region->name, region->name_length));
+    }
+    return names;
+}
+
+static json_t *location_json(struct pps_location location)
+{
+    return json_pack("{sIsI}", "rank", (json_int_t)location.rank, "thread",
+                     (json_int_t)location.thread);
+}
+
+static json_t *series_json(struct document *document, const struct pps_statistics *statistics)
+{
+    json_t *object = json_object();
+
+    for (enum pps_statistic which = 0; which < PPS_STATISTICS; which++) {
+        set(document, object, pps_statistic_name(which),
+            number_json(pps_statistic_get(statistics, which)));
+        if (which == PPS_STAT_MIN)
+            set(document, object, "min_at", location_json(statistics->min_at));
+        if (which == PPS_STAT_MAX)
+            set(document, object, "max_at", location_json(statistics->max_at));
+    }
+    return object;
+}
+
+static json_t *region_json(struct document *document, const struct pps_profile *profile,
+                           uint32_t id)
+{
+    const struct pps_region *region = &profile->regions.items[id];
+    json_t *metrics = json_object();
+    json_t *derived = json_object();
+
+    for (uint32_t i = 0; i < profile->metrics.count; i++) {
+        const struct pps_metric *metric = &profile->metrics.items[i];
+        const struct pps_statistics *statistics = pps_profile_statistics(profile, id, i);
+
+        if (statistics && !metric->hidden)
+            set_named(document, metrics, metric->name, series_json(document, statistics));
+    }
+    for (size_t i = 0; i < PPS_RATES; i++) {
+        if (region->has_rate >> i & 1)
+            set(document, derived, pps_rates[i].name,
+                number_json(pps_number_real(region->rates[i])));
+    }
+    return json_pack("{so so sI sI so so}", "path", path_json(document, profile, id), "calls",
+                     number_json(region->tally.calls), "ranks", (json_int_t)region->tally.ranks,
+                     "locations", (json_int_t)region->tally.locations, "metrics", metrics,
+                     "derived", derived);
+}
+
+static json_t *metric_json(struct document *document, const struct pps_metric *metric)
+{
+    return json_pack("{so so ss}", "name", text_json(document, metric->name), "unit",
+                     text_json(document, metric->unit), "kind",
+                     metric->kind == PPS_GAUGE ? "gauge" : "counter");
+}
+
+static json_t *finding_json(struct document *document, const struct pps_profile *profile,
+                            const struct pps_finding *finding)
+{
+    json_t *region =
+        finding->region == PPS_NONE ? json_null() : path_json(document, profile, finding->region);
+    json_t *ranks = json_array();
+    json_t *figures = json_object();
+
+    for (size_t i = 0; i < finding->ranks.count; i++)
+        append(document, ranks, json_integer(finding->ranks.items[i]));
+    for (size_t i = 0; i < finding->figures.count; i++) {
+        const struct pps_figure *figure = &finding->figures.items[i];
+
+        set_named(document, figures, figure->name, number_json(figure->value));
+    }
+    return json_pack("{so so so so so}", "kind", text_json(document, finding->kind), "region",
+                     region, "ranks", ranks, "message", text_json(document, finding->message),
+                     "figures", figures);
+}
+
+static void write_problems(struct document *document, const char *indent,
+                           const pps_problems *problems)
+{
+    start_list(document, indent, "problems");
+    for (size_t i = 0; i < problems->count; i++) {
+        const struct pps_problem *problem = &problems->items[i];
+
+        write_item(document, json_pack("{so so}", "file", text_json(document, problem->file),
+                                       "cause", text_json(document, problem->cause)));
+    }
+    end_list(document);
+}
+
+static void write_profile(struct document *document, const struct pps_profile *profile)
+{
+    start_list(document, "   ", "notes");
+    for (size_t i = 0; i < profile->notes.count; i++)
+        write_item(document, text_json(document, profile->notes.items[i]));
+    end_list(document);
+    start_list(document, "   ", "metrics");
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        if (!profile->metrics.items[i].hidden)
+            write_item(document, metric_json(document, &profile->metrics.items[i]));
+    }
+    end_list(document);
+    start_list(document, "   ", "regions");
+    for (uint32_t id = 0; id < profile->regions.count; id++) {
+        if (!profile->regions.items[id].hidden)
+            write_item(document, region_json(document, profile, id));
+    }
+    end_list(document);
+}
+
+static void write_run(struct document *document, const struct pps_run *run)
+{
+    json_t *head = json_pack("{so so sI sI sI so sb sb sb}", "name", text_json(document, run->name),
+                             "format", text_json(document, run->format), "files",
+                             (json_int_t)run->files, "ranks", (json_int_t)run->ranks, "locations",
+                             (json_int_t)run->locations, "total_time", number_json(run->total_time),
+                             "per_call", run->per_call, "flat", run->flat, "top", run->top);
+
+    fputs("\n  {", document->stream);
+    dump(document, head, JSON_EMBED);
+    write_profile(document, &run->profile);
+    start_list(document, "   ", "findings");
+    for (size_t i = 0; i < run->findings.count; i++)
+        write_item(document, finding_json(document, &run->profile, &run->findings.items[i]));
+    end_list(document);
+    write_problems(document, "   ", &run->problems);
+    fputc('}', document->stream);
+}
+
+static int write_json(const struct pps_summary *summary, const struct pps_style *style,
+                      FILE *stream, struct pps_error *error)
+{
+    struct document document = {.stream = stream};
+
+    (void)style;
+    fputs("{\"schema\": \"parprofsum/1\"", stream);
+    start_list(&document, " ", "runs");
+    for (size_t i = 0; i < summary->runs.count; i++) {
+        if (i > 0)
+            fputc(',', stream);
+        write_run(&document, &summary->runs.items[i]);
+    }
+    end_list(&document);
+    write_problems(&document, " ", &summary->problems);
+    fputs("}\n", stream);
+    document.failed |= document.scratch.failed;
+    pps_buffer_free(&document.scratch);
+    return document.failed ? pps_error_memory(error) : 0;
+}
+
+const struct pps_writer pps_json_writer = {"json", ".json", write_json};

@@ -1,0 +1,284 @@
+#include "writers/region_tables.h"
+
+#include "writers/units.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum column {
+    SELF,
+    CALLS,
+    RANKS,
+    SUM,
+    MIN,
+    MEDIAN,
+    MAX,
+    SLOWEST,
+    MAX_AT,
+    IMBALANCE,
+    SHARE,
+    END_OF_COLUMNS
+};
+
+enum { RATE_USEFULNESS = 4 };
+
+static const struct pps_grid_column columns[END_OF_COLUMNS] = {
+    [SELF] = {"self", 10, 0},  [CALLS] = {"calls", 2, 0},      [RANKS] = {"ranks", 3, 0},
+    [SUM] = {"sum", 7, 0},     [MIN] = {"min", 1, 0},          [MEDIAN] = {"median", 8, 0},
+    [MAX] = {"max", 9, 0},     [SLOWEST] = {"slowest", 5, 0},  [MAX_AT] = {"max at", 5, 0},
+    [SHARE] = {"share", 7, 0}, [IMBALANCE] = {"imbal.", 6, 0},
+};
+
+struct table {
+    const struct pps_run *run;
+    /* PPS_NONE in a table of rates alone. */
+    uint32_t metric;
+    const enum column *columns;
+    uint32_t rates;
+    /* These follow from the run. */
+    uint32_t self_metric;
+    bool threads;
+};
+
+struct row {
+    uint32_t region;
+    double self;
+};
+
+typedef PPS_ARRAY(struct row) row_list;
+
+bool pps_run_has_threads(const struct pps_run *run)
+{
+    bool threads = run->locations > run->ranks;
+
+    for (size_t i = 0; i < run->profile.series.count && !threads; i++)
+        threads = run->profile.series.items[i].statistics.max_at.thread != 0;
+    return threads;
+}
+
+static double sum_of(const struct table *table, uint32_t region, uint32_t metric)
+{
+    const struct pps_statistics *found =
+        pps_profile_statistics(&table->run->profile, region, metric);
+
+    return found ? pps_number_value(found->sum) : NAN;
+}
+
+static double share_of(const struct table *table, uint32_t region, uint32_t metric)
+{
+    return sum_of(table, region, metric) / pps_number_value(table->run->total_time);
+}
+
+static bool has_numbers(const struct table *table, uint32_t id)
+{
+    const struct pps_profile *profile = &table->run->profile;
+    const struct pps_region *region = &profile->regions.items[id];
+
+    return !region->hidden && ((region->has_rate & table->rates) != 0 ||
+                               pps_profile_series(profile, id, table->metric) != PPS_NONE);
+}
+
+static int compare_by_self_time(const void *left, const void *right)
+{
+    const struct row *a = left;
+    const struct row *b = right;
+
+    return a->self != b->self ? PPS_COMPARE(b->self, a->self) : PPS_COMPARE(a->region, b->region);
+}
+
+/* The regions with numbers and, in a tree, their ancestors. False when out of memory. */
+static bool list_rows(const struct table *table, row_list *rows)
+{
+    const struct pps_run *run = table->run;
+    size_t count = run->profile.regions.count;
+    bool *listed = pps_array_zeroed(count, sizeof *listed);
+    bool ok = listed != NULL;
+
+    for (size_t id = count; ok && id-- > 0;) {
+        uint32_t parent = run->profile.regions.items[id].parent;
+
+        listed[id] |= has_numbers(table, (uint32_t)id);
+        if (listed[id] && parent != PPS_NONE && !run->top)
+            listed[parent] = true;
+    }
+    for (uint32_t id = 0; ok && id < count; id++) {
+        double self = sum_of(table, id, table->self_metric);
+
+        if (listed[id])
+            ok = PPS_PUSH(*rows, (struct row){id, isnan(self) ? -INFINITY : self});
+    }
+    if (run->top)
+        pps_array_sort(rows->items, rows->count, sizeof *rows->items, compare_by_self_time);
+    free(listed);
+    return ok;
+}
+
+static struct pps_label location_label(const struct table *table, struct pps_location location)
+{
+    struct pps_label label;
+
+    if (table->threads)
+        snprintf(label.text, sizeof label.text, "%" PRIu32 ".%" PRIu32, location.rank,
+                 location.thread);
+    else
+        snprintf(label.text, sizeof label.text, "%" PRIu32, location.rank);
+    return label;
+}
+
+static struct pps_label value_label(const struct table *table, struct pps_number value)
+{
+    if (value.type == PPS_UNDEFINED)
+        return (struct pps_label){""};
+    return pps_units_value(pps_number_value(value),
+                           table->run->profile.metrics.items[table->metric].unit);
+}
+
+static double imbalance_of(const struct pps_statistics *statistics)
+{
+    return pps_number_value(pps_statistic_get(statistics, PPS_STAT_IMBALANCE));
+}
+
+static struct pps_label cell_label(const struct table *table, uint32_t region,
+                                   const struct pps_statistics *statistics, enum column column)
+{
+    const struct pps_tally *tally = &table->run->profile.regions.items[region].tally;
+    struct pps_label label = {""};
+
+    switch (column) {
+    case SELF:
+        return table->run->top ? pps_units_percent(share_of(table, region, table->self_metric))
+                               : label;
+    case CALLS:
+        return tally->calls.type == PPS_UNDEFINED ? label
+                                                  : pps_units_count(pps_number_value(tally->calls));
+    case RANKS:
+        snprintf(label.text, sizeof label.text, "%" PRIu64, tally->ranks);
+        break;
+    case SUM:
+        return value_label(table, statistics->sum);
+    case MIN:
+        return value_label(table, statistics->min);
+    case MEDIAN:
+        return value_label(table, statistics->median);
+    case MAX:
+        return value_label(table, statistics->max);
+    case SLOWEST:
+    case MAX_AT:
+        return location_label(table, statistics->max_at);
+    case IMBALANCE:
+        return pps_units_plain(imbalance_of(statistics));
+    case SHARE:
+        return pps_units_percent(share_of(table, region, table->metric));
+    case END_OF_COLUMNS:
+        break;
+    }
+    return label;
+}
+
+/* Imbalance stands out only in a region that is large enough for it to matter. */
+static enum pps_tone imbalance_tone(const struct table *table, uint32_t region, double imbalance)
+{
+    uint32_t time = pps_profile_metric(&table->run->profile, PPS_TIME);
+
+    if (!(imbalance >= 1.2) || share_of(table, region, time) < 0.01)
+        return PPS_PLAIN;
+    return imbalance >= 1.5 ? PPS_ALARM : PPS_CAUTION;
+}
+
+static void add_cells(struct pps_grid *grid, const struct table *table, uint32_t id)
+{
+    const struct pps_profile *profile = &table->run->profile;
+    const struct pps_region *region = &profile->regions.items[id];
+    const struct pps_statistics *statistics = pps_profile_statistics(profile, id, table->metric);
+
+    for (const enum column *column = table->columns; *column != END_OF_COLUMNS; column++) {
+        struct pps_label label = {""};
+        enum pps_tone tone = PPS_PLAIN;
+
+        if (statistics)
+            label = cell_label(table, id, statistics, *column);
+        if (statistics && *column == IMBALANCE)
+            tone = imbalance_tone(table, id, imbalance_of(statistics));
+        pps_grid_cell(grid, label.text, tone);
+    }
+    for (size_t rate = 0; rate < PPS_RATES; rate++) {
+        if (table->rates >> rate & 1)
+            pps_grid_cell(
+                grid, region->has_rate >> rate & 1 ? pps_units_plain(region->rates[rate]).text : "",
+                PPS_PLAIN);
+    }
+}
+
+static void add_columns(struct pps_grid *grid, const struct table *table)
+{
+    grid->heading = "region";
+    for (const enum column *column = table->columns; *column != END_OF_COLUMNS; column++)
+        pps_grid_column(grid, columns[*column].heading, columns[*column].usefulness);
+    for (size_t i = 0; i < PPS_RATES; i++) {
+        const struct pps_rate *rate = &pps_rates[i];
+        /* Beside times, a rate goes by what people call it. */
+        const char *familiar = strcmp(rate->name, "ipc") == 0 ? "IPC" : rate->unit;
+
+        if (table->rates >> i & 1)
+            pps_grid_column(grid, table->metric == PPS_NONE ? rate->name : familiar,
+                            RATE_USEFULNESS);
+    }
+}
+
+static void fill(struct pps_grid *grid, struct table table)
+{
+    const struct pps_profile *profile = &table.run->profile;
+    struct pps_buffer path = {0};
+    row_list rows = {0};
+
+    table.self_metric = pps_profile_metric(profile, PPS_TIME_SELF);
+    table.threads = pps_run_has_threads(table.run);
+    add_columns(grid, &table);
+    grid->text.failed |= !list_rows(&table, &rows);
+    for (size_t i = 0; i < rows.count; i++) {
+        uint32_t id = rows.items[i].region;
+        const struct pps_region *region = &profile->regions.items[id];
+        bool numbers = has_numbers(&table, id);
+
+        if (table.run->top) {
+            path.size = 0;
+            pps_profile_path_text(profile, id, &path);
+            pps_grid_row(grid, 0, pps_buffer_string(&path), path.size, PPS_PLAIN);
+        } else {
+            pps_grid_row(grid, region->depth, region->name, region->name_length,
+                         numbers ? PPS_PLAIN : PPS_FAINT);
+        }
+        if (numbers)
+            add_cells(grid, &table, id);
+    }
+    grid->text.failed |= path.failed;
+    pps_buffer_free(&path);
+    free(rows.items);
+}
+
+void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates)
+{
+    static const enum column shown[] = {SELF, CALLS,   RANKS,     MIN,   MEDIAN,
+                                        MAX,  SLOWEST, IMBALANCE, SHARE, END_OF_COLUMNS};
+
+    fill(grid, (struct table){.run = run,
+                              .metric = pps_profile_metric(&run->profile, PPS_TIME),
+                              .columns = shown,
+                              .rates = rates});
+}
+
+void pps_metric_table(struct pps_grid *grid, const struct pps_run *run, uint32_t metric)
+{
+    static const enum column shown[] = {CALLS, RANKS,  SUM,       MIN,           MEDIAN,
+                                        MAX,   MAX_AT, IMBALANCE, END_OF_COLUMNS};
+
+    fill(grid, (struct table){.run = run, .metric = metric, .columns = shown});
+}
+
+void pps_rate_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates)
+{
+    static const enum column shown[] = {END_OF_COLUMNS};
+
+    fill(grid, (struct table){.run = run, .metric = PPS_NONE, .columns = shown, .rates = rates});
+}

@@ -1,0 +1,18 @@
+/* The tables of the text report. Each has a row for a region: in the order of the call tree or,
+ * for a run of top regions, by self time and under its whole path. */
+#ifndef PPS_WRITERS_REGION_TABLES_H
+#define PPS_WRITERS_REGION_TABLES_H
+
+#include "model/summary.h"
+#include "writers/grid.h"
+
+/* Whether the run has threads, so that a location is shown as rank.thread. */
+bool pps_run_has_threads(const struct pps_run *run);
+
+/* Each fills a zeroed grid. `rates` has a bit for each rate to show, as a region's has_rate does.
+ */
+void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates);
+void pps_metric_table(struct pps_grid *grid, const struct pps_run *run, uint32_t metric);
+void pps_rate_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates);
+
+#endif

@@ -1,0 +1,217 @@
+/* The report for people: for each run a heading, its notes and findings, tables and a legend. */
+#include "writers/region_tables.h"
+#include "writers/writer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { NAMED_METRICS = 20 };
+
+struct report {
+    const struct pps_style *style;
+    FILE *stream;
+    struct pps_error *error;
+    /* The paragraph being built. */
+    struct pps_buffer text;
+};
+
+static void end_paragraph(struct report *report, size_t indent, enum pps_tone tone)
+{
+    pps_paragraph_write(&report->text, indent, tone, report->style, report->stream);
+}
+
+static void add_count(struct report *report, const char *before, uint64_t count, const char *noun)
+{
+    pps_buffer_format(&report->text, "%s%" PRIu64 " %s%s", before, count, noun,
+                      count == 1 ? "" : "s");
+}
+
+static void write_heading(struct report *report, const struct pps_run *run)
+{
+    pps_buffer_format(&report->text, "%s: %s", run->name, run->format);
+    add_count(report, ", ", run->ranks, "rank");
+    if (run->locations != run->ranks)
+        add_count(report, ", ", run->locations, "thread");
+    add_count(report, ", ", run->files, "file");
+    end_paragraph(report, 2, PPS_STRONG);
+    for (size_t i = 0; i < run->profile.notes.count; i++) {
+        pps_buffer_format(&report->text, "Note: %s", run->profile.notes.items[i]);
+        end_paragraph(report, 2, PPS_PLAIN);
+    }
+    for (size_t i = 0; i < run->findings.count; i++) {
+        const struct pps_finding *finding = &run->findings.items[i];
+
+        pps_buffer_format(&report->text, "* %s: %s", finding->kind, finding->message);
+        end_paragraph(report, 2, PPS_CAUTION);
+    }
+}
+
+static void write_left_out(struct report *report, size_t count, const char *noun)
+{
+    add_count(report, "Incomplete: ", count, noun);
+    pps_buffer_text(&report->text, " left out; standard error and the JSON summary say why.");
+    end_paragraph(report, 2, PPS_ALARM);
+}
+
+/* Writes a table that has rows, under the pending paragraph if there is one, and frees it. */
+static int write_table(struct report *report, struct pps_grid *grid, size_t *written)
+{
+    int status = pps_buffer_check(&grid->text, report->error);
+
+    if (status == 0 && grid->rows.count > 0) {
+        fputc('\n', report->stream);
+        if (report->text.size > 0)
+            end_paragraph(report, 2, PPS_STRONG);
+        status = pps_grid_write(grid, report->style, report->stream, report->error);
+        ++*written;
+    }
+    report->text.size = 0;
+    pps_grid_free(grid);
+    return status;
+}
+
+static uint32_t visible_rates(const struct pps_profile *profile)
+{
+    uint32_t rates = 0;
+
+    for (size_t i = 0; i < profile->regions.count; i++) {
+        if (!profile->regions.items[i].hidden)
+            rates |= profile->regions.items[i].has_rate;
+    }
+    return rates;
+}
+
+static uint32_t headline_rates(void)
+{
+    return 1U << pps_rate_named("ipc") | 1U << pps_rate_named("mflops");
+}
+
+/* A run with `time` gets one table, unless the user chose its metrics. */
+static bool has_one_table(const struct pps_profile *profile)
+{
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        if (profile->metrics.items[i].hidden)
+            return false;
+    }
+    return pps_profile_metric(profile, PPS_TIME) != PPS_NONE;
+}
+
+static int write_each_metric(struct report *report, const struct pps_run *run, size_t *written)
+{
+    struct pps_grid grid = {0};
+
+    for (uint32_t id = 0; id < run->profile.metrics.count; id++) {
+        const struct pps_metric *metric = &run->profile.metrics.items[id];
+
+        if (metric->hidden)
+            continue;
+        pps_buffer_text(&report->text, metric->name);
+        if (*metric->unit)
+            pps_buffer_format(&report->text, " (%s)", metric->unit);
+        if (metric->kind == PPS_GAUGE)
+            pps_buffer_text(&report->text, ", an instant reading");
+        if (strcmp(metric->name, PPS_TIME) == 0)
+            pps_time_table(&grid, run, 0);
+        else
+            pps_metric_table(&grid, run, id);
+        if (write_table(report, &grid, written) < 0)
+            return -1;
+    }
+    pps_buffer_text(&report->text, "rates");
+    pps_rate_table(&grid, run, visible_rates(&run->profile));
+    return write_table(report, &grid, written);
+}
+
+static void write_legend(struct report *report, const struct pps_run *run)
+{
+    uint32_t time = pps_profile_metric(&run->profile, PPS_TIME);
+    bool timed = time != PPS_NONE && !run->profile.metrics.items[time].hidden;
+    bool threads = pps_run_has_threads(run);
+    const char *location = threads ? "thread" : "rank";
+
+    pps_buffer_format(&report->text, "%s are per %s, children included; imbal. = max / mean",
+                      has_one_table(&run->profile) ? "Times" : "Values",
+                      run->per_call ? "call" : location);
+    if (threads)
+        pps_buffer_format(&report->text, "; %s = rank.thread", timed ? "slowest" : "max at");
+    if (timed)
+        pps_buffer_text(&report->text, "; share = of all measured time");
+    if (timed && run->top)
+        pps_buffer_text(&report->text, "; self = the share without children");
+    pps_buffer_text(&report->text, ".");
+    end_paragraph(report, 0, PPS_FAINT);
+}
+
+static void add_other(struct report *report, const char *name, size_t *count)
+{
+    if (++*count <= NAMED_METRICS)
+        pps_buffer_format(&report->text, "%s%s", *count == 1 ? "More with --metric: " : ", ", name);
+}
+
+static void write_other_metrics(struct report *report, const struct pps_profile *profile)
+{
+    uint32_t rates = visible_rates(profile) & ~headline_rates();
+    size_t count = 0;
+
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        if (strcmp(profile->metrics.items[i].name, PPS_TIME) != 0)
+            add_other(report, profile->metrics.items[i].name, &count);
+    }
+    for (size_t i = 0; i < PPS_RATES; i++) {
+        if (rates >> i & 1)
+            add_other(report, pps_rates[i].name, &count);
+    }
+    if (count > NAMED_METRICS)
+        pps_buffer_format(&report->text, " and %zu more", count - NAMED_METRICS);
+    if (count > 0)
+        end_paragraph(report, 2, PPS_FAINT);
+}
+
+static int write_run(struct report *report, const struct pps_run *run)
+{
+    bool one_table = has_one_table(&run->profile);
+    struct pps_grid grid = {0};
+    size_t tables = 0;
+
+    write_heading(report, run);
+    if (run->problems.count > 0)
+        write_left_out(report, run->problems.count, "input");
+    if (one_table)
+        pps_time_table(&grid, run, headline_rates());
+    if ((one_table ? write_table(report, &grid, &tables)
+                   : write_each_metric(report, run, &tables)) < 0)
+        return -1;
+    if (tables > 0) {
+        fputc('\n', report->stream);
+        write_legend(report, run);
+        if (one_table)
+            write_other_metrics(report, &run->profile);
+    } else if (run->files > 0) {
+        pps_buffer_text(&report->text, "No region to show.");
+        end_paragraph(report, 0, PPS_PLAIN);
+    }
+    return 0;
+}
+
+static int write_text(const struct pps_summary *summary, const struct pps_style *style,
+                      FILE *stream, struct pps_error *error)
+{
+    struct report report = {.style = style, .stream = stream, .error = error};
+    int status = 0;
+
+    for (size_t i = 0; i < summary->runs.count && status == 0; i++) {
+        if (i > 0)
+            fputc('\n', stream);
+        status = write_run(&report, &summary->runs.items[i]);
+    }
+    if (status == 0 && summary->problems.count > 0) {
+        fputc('\n', stream);
+        write_left_out(&report, summary->problems.count, "path");
+    }
+    if (status == 0)
+        status = pps_buffer_check(&report.text, error);
+    pps_buffer_free(&report.text);
+    return status;
+}
+
+const struct pps_writer pps_text_writer = {"text", ".txt", write_text};
