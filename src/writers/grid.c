@@ -82,6 +82,22 @@ static bool drop_column(struct pps_grid *grid, struct pps_buffer *dropped)
     return true;
 }
 
+/* Widens as many tight gaps as `spare` allows. The one after the names needs it least. */
+static void loosen(struct pps_grid *grid, size_t spare)
+{
+    bool first = true;
+
+    for (size_t i = 0; i < grid->columns.count && spare > 0; i++) {
+        struct pps_grid_column *column = &grid->columns.items[i];
+
+        if (column->width > 0 && !first) {
+            column->width++;
+            spare--;
+        }
+        first &= column->width == 0;
+    }
+}
+
 static struct layout lay_out(struct pps_grid *grid, size_t columns, struct pps_buffer *dropped)
 {
     struct layout layout = {.gap = 2, .step = 2, .deepest_indent = SIZE_MAX};
@@ -103,6 +119,8 @@ static struct layout lay_out(struct pps_grid *grid, size_t columns, struct pps_b
         if (room_for_names(grid, columns, 2) < MIN(wanted, NAMES_ROOMY))
             layout.gap = 1;
         room = room_for_names(grid, columns, layout.gap);
+        if (layout.gap == 1 && room > wanted)
+            loosen(grid, room - wanted);
         room = MAX(room, NAMES_LEAST);
     }
     layout.names = MIN(wanted, room);

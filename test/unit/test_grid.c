@@ -42,8 +42,8 @@ static void gaps_then_names_then_columns_give_way(void **state)
                  "name                      min   max\n\"\"\n"
                  "  abcdefghijklmnopqrstuv    1  2000\n");
     assert_table(name, 1, 34,
-                 "name                     min  max\n\"\"\n"
-                 "  abcdefghijklmnopqrstuv   1 2000\n");
+                 "name                     min   max\n\"\"\n"
+                 "  abcdefghijklmnopqrstuv   1  2000\n");
     assert_table(name, 1, 29,
                  "name                 min  max\n\"\"\n"
                  "  abcdefgh...pqrstuv   1 2000\n");
