@@ -38,6 +38,11 @@ void pps_pack_string(struct pps_buffer *buffer, const char *text);
 
 #define PPS_UNPACK(cursor, value) pps_unpack(cursor, &(value), sizeof(value))
 void pps_unpack(const char **cursor, void *value, size_t size);
+/* Whether a cursor that started at message->data has anything left to unpack. */
+static inline bool pps_unpack_more(const struct pps_buffer *message, const char *cursor)
+{
+    return message->size > 0 && cursor < message->data + message->size;
+}
 /* The result points into the message. */
 const char *pps_unpack_string(const char **cursor);
 

@@ -16,4 +16,8 @@
 /* The highest rank or thread number. */
 #define PPS_MAX_LABEL INT32_MAX
 
+/* A limit as a string literal, for messages. */
+#define PPS_SPELL(limit) PPS_QUOTE(limit)
+#define PPS_QUOTE(text) #text
+
 #endif

@@ -10,19 +10,25 @@
 
 enum { FIRST_READ = 1 << 18 };
 
-/* Only a file that fills the buffer is worth a stat, which is the costly call on Lustre. */
-static int make_room_for_rest(int descriptor, struct pps_buffer *content, struct pps_error *error)
+static int measure(int descriptor, uint64_t *size, struct pps_error *error)
 {
     struct stat status;
 
     if (fstat(descriptor, &status) < 0)
         return pps_error_set(error, "cannot read: %s", strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return pps_error_set(error, "not a regular file");
+    *size = (uint64_t)status.st_size;
+    return S_ISREG(status.st_mode) ? 0 : pps_error_set(error, "not a regular file");
+}
 
-    uint64_t size =
-        (uint64_t)status.st_size > content->size ? (uint64_t)status.st_size : content->size;
+/* Only a file that fills the buffer is worth a stat, which is the costly call on Lustre. */
+static int make_room_for_rest(int descriptor, struct pps_buffer *content, struct pps_error *error)
+{
+    uint64_t size;
 
+    if (measure(descriptor, &size, error) < 0)
+        return -1;
+    if (size < content->size)
+        size = content->size;
     if (size > PPS_MAX_FILE_SIZE)
         return pps_error_set(error, "larger than the limit of %d GiB",
                              (int)(PPS_MAX_FILE_SIZE >> 30));
@@ -33,6 +39,8 @@ static int make_room_for_rest(int descriptor, struct pps_buffer *content, struct
 
 static int read_all(int descriptor, struct pps_buffer *content, struct pps_error *error)
 {
+    uint64_t size;
+
     if (!pps_buffer_room(content, FIRST_READ))
         return pps_error_memory(error);
     for (;;) {
@@ -50,9 +58,14 @@ static int read_all(int descriptor, struct pps_buffer *content, struct pps_error
             break;
         if (got > 0)
             content->size += (size_t)got;
+        else if (errno == EAGAIN)
+            return pps_error_set(error, "not a regular file");
         else if (errno != EINTR)
             return pps_error_set(error, "cannot read: %s", strerror(errno));
     }
+    /* An idle FIFO reads as empty. */
+    if (content->size == 0 && measure(descriptor, &size, error) < 0)
+        return -1;
     memset(content->data + content->size, 0, PPS_INPUT_PADDING);
     return 0;
 }

@@ -1,1 +1,1 @@
-library_sources += files('file.c')
+library_sources += files('file.c', 'walk.c')

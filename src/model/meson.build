@@ -1,1 +1,13 @@
-library_sources += files('problem.c', 'profile.c', 'rate.c', 'statistics.c', 'summary.c')
+library_sources += files(
+  'commit.c',
+  'order.c',
+  'pack.c',
+  'problem.c',
+  'profile.c',
+  'rate.c',
+  'samples.c',
+  'sink.c',
+  'statistics.c',
+  'store.c',
+  'summary.c',
+)

@@ -53,23 +53,35 @@ static int append_region(struct pps_profile *profile, uint32_t parent, const cha
     return pps_error_memory(error);
 }
 
-int pps_profile_add_region(struct pps_profile *profile, uint32_t parent, const char *name,
-                           size_t length, uint32_t *id, struct pps_error *error)
+uint32_t pps_profile_find_region(const struct pps_profile *profile, uint32_t parent,
+                                 const char *name, size_t length)
 {
     uint32_t hash = pps_hash(parent, name, length);
+    uint32_t id;
 
     for (size_t probe = 0;
-         (*id = pps_index_next(&profile->region_index, hash, &probe)) != PPS_NONE;) {
-        const struct pps_region *region = &profile->regions.items[*id];
+         (id = pps_index_next(&profile->region_index, hash, &probe)) != PPS_NONE;) {
+        const struct pps_region *region = &profile->regions.items[id];
 
         if (region->parent == parent && region->name_length == length &&
             memcmp(region->name, name, length) == 0)
-            return 0;
+            break;
     }
+    return id;
+}
+
+int pps_profile_add_region(struct pps_profile *profile, uint32_t parent, const char *name,
+                           size_t length, uint32_t *id, struct pps_error *error)
+{
+    *id = pps_profile_find_region(profile, parent, name, length);
+    if (*id != PPS_NONE)
+        return 0;
     *id = (uint32_t)profile->regions.count;
     if (append_region(profile, parent, name, length, error) < 0)
         return -1;
-    return pps_index_add(&profile->region_index, hash, *id) ? 0 : pps_error_memory(error);
+    if (!pps_index_add(&profile->region_index, pps_hash(parent, name, length), *id))
+        return pps_error_memory(error);
+    return 0;
 }
 
 static int append_metric(struct pps_profile *profile, const char *name, const char *unit,
@@ -92,23 +104,35 @@ static int append_metric(struct pps_profile *profile, const char *name, const ch
     return pps_error_memory(error);
 }
 
-int pps_profile_add_metric(struct pps_profile *profile, const char *name, const char *unit,
-                           enum pps_kind kind, uint32_t *id, struct pps_error *error)
+uint32_t pps_profile_find_metric(const struct pps_profile *profile, const char *name,
+                                 const char *unit, enum pps_kind kind)
 {
     uint32_t hash = pps_hash(0, name, strlen(name));
+    uint32_t id;
 
     for (size_t probe = 0;
-         (*id = pps_index_next(&profile->metric_index, hash, &probe)) != PPS_NONE;) {
-        const struct pps_metric *metric = &profile->metrics.items[*id];
+         (id = pps_index_next(&profile->metric_index, hash, &probe)) != PPS_NONE;) {
+        const struct pps_metric *metric = &profile->metrics.items[id];
 
         if (metric->kind == kind && strcmp(metric->name, name) == 0 &&
             strcmp(metric->unit, unit) == 0)
-            return 0;
+            break;
     }
+    return id;
+}
+
+int pps_profile_add_metric(struct pps_profile *profile, const char *name, const char *unit,
+                           enum pps_kind kind, uint32_t *id, struct pps_error *error)
+{
+    *id = pps_profile_find_metric(profile, name, unit, kind);
+    if (*id != PPS_NONE)
+        return 0;
     *id = (uint32_t)profile->metrics.count;
     if (append_metric(profile, name, unit, kind, error) < 0)
         return -1;
-    return pps_index_add(&profile->metric_index, hash, *id) ? 0 : pps_error_memory(error);
+    if (!pps_index_add(&profile->metric_index, pps_hash(0, name, strlen(name)), *id))
+        return pps_error_memory(error);
+    return 0;
 }
 
 int pps_profile_add_series(struct pps_profile *profile, uint32_t region, uint32_t metric,
@@ -190,4 +214,15 @@ void pps_tally_add(struct pps_tally *tally, const struct pps_tally *other)
     tally->ranks += other->ranks;
     tally->locations += other->locations;
     tally->entries += other->entries;
+}
+
+void pps_region_absorb(struct pps_region *region, const struct pps_region *part)
+{
+    pps_first_met_lower(&region->first_met, part->first_met);
+    pps_tally_add(&region->tally, &part->tally);
+    if (part->has_rate) {
+        region->has_rate = part->has_rate;
+        memcpy(region->rates, part->rates, sizeof region->rates);
+    }
+    region->hidden |= part->hidden;
 }

@@ -99,6 +99,12 @@ int pps_profile_add_series(struct pps_profile *profile, uint32_t region, uint32_
                            uint32_t *id, struct pps_error *error);
 int pps_profile_add_note(struct pps_profile *profile, const char *note, struct pps_error *error);
 
+/* These only find: a position, or PPS_NONE. */
+uint32_t pps_profile_find_region(const struct pps_profile *profile, uint32_t parent,
+                                 const char *name, size_t length);
+uint32_t pps_profile_find_metric(const struct pps_profile *profile, const char *name,
+                                 const char *unit, enum pps_kind kind);
+
 /* The position of a metric of that name, hidden or not, or PPS_NONE. */
 uint32_t pps_profile_metric(const struct pps_profile *profile, const char *name);
 
@@ -124,5 +130,8 @@ void pps_profile_path_text(const struct pps_profile *profile, uint32_t region,
                            struct pps_buffer *out);
 
 void pps_tally_add(struct pps_tally *tally, const struct pps_tally *other);
+
+/* Adds what another profile knows of the same region, but for its series. */
+void pps_region_absorb(struct pps_region *region, const struct pps_region *part);
 
 #endif

@@ -1,0 +1,1 @@
+library_sources += files('exact_sum.c', 'moments.c', 'selection.c')

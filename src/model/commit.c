@@ -1,0 +1,98 @@
+/* Turns the rows of a file that was read to its end into samples. */
+#include "model/sink_private.h"
+
+/* Self time is a difference of figures that were rounded, most often to 15 digits. What is left
+ * below this share of the region's time is that rounding, and counts as 0. */
+static const double rounding_noise = 1e-13;
+
+static double cell_value(const struct pps_cell *cell)
+{
+    /* Converting 128 bits is a library call, and seldom needed. */
+    int64_t narrow = (int64_t)cell->integer;
+
+    return (narrow == cell->integer ? (double)narrow : (double)cell->integer) + cell->real;
+}
+
+static struct pps_number sample_of(const struct pps_sink *sink, const struct pps_cell *cells,
+                                   uint32_t column)
+{
+    const struct pps_cell *cell = &cells[column];
+    double value;
+
+    if (column < PPS_FIXED_COLUMNS) {
+        value = cell_value(cell);
+        if (cell->has_real &&
+            fabs(value) <= rounding_noise * fabs(cell_value(&cells[PPS_TIME_COLUMN])))
+            value = 0;
+        value /= sink->ticks_per_second;
+    } else if (sink->columns.items[column].kind == PPS_GAUGE) {
+        if (!cell->has_real && cell->integer % cell->count == 0)
+            return pps_number_integer(cell->integer / cell->count);
+        value = cell_value(cell) / cell->count;
+    } else if (cell->has_real) {
+        value = cell_value(cell);
+    } else {
+        return pps_number_integer(cell->integer);
+    }
+    /* Adding zero turns -0.0 into 0.0, so that equal values have equal bits. */
+    return (struct pps_number){PPS_REAL, .real = value + 0.0};
+}
+
+static int commit_row(struct pps_sink *sink, const struct pps_row *row, uint32_t place,
+                      struct pps_error *error)
+{
+    const struct pps_cell *cells = sink->cells.items + row->first_cell;
+
+    for (uint32_t column = 0; column < row->width; column++) {
+        if (cells[column].count == 0)
+            continue;
+
+        struct pps_samples *samples =
+            pps_store_samples(sink->store, row->region, sink->columns.items[column].metric, error);
+
+        if (!samples || !pps_samples_add(samples, sample_of(sink, cells, column), place))
+            return pps_error_memory(error);
+        sink->columns.items[column].used = true;
+    }
+    return 0;
+}
+
+static int commit_location(struct pps_sink *sink, size_t index, uint32_t file,
+                           struct pps_error *error)
+{
+    const struct pps_staged_location *staged = &sink->locations.items[index];
+    size_t end = index + 1 < sink->locations.count ? staged[1].first_row : sink->rows.count;
+    struct pps_store *store = sink->store;
+    uint32_t place;
+
+    if (pps_store_add_location(store, staged->location, file, sink->job_size, &place, error) < 0)
+        return -1;
+    for (size_t i = staged->first_row; i < end; i++) {
+        const struct pps_row *row = &sink->rows.items[i];
+
+        if (pps_store_add_entry(store, row->region, (uint64_t)file << 32 | i, row->calls, error) <
+                0 ||
+            commit_row(sink, row, place, error) < 0)
+            return -1;
+    }
+    for (size_t i = 0; i < sink->columns.count; i++) {
+        struct pps_column *column = &sink->columns.items[i];
+
+        if (column->used)
+            pps_first_met_lower(&store->profile.metrics.items[column->metric].first_met,
+                                (struct pps_first_met){pps_location_key(staged->location), i});
+        column->used = false;
+    }
+    return 0;
+}
+
+int pps_sink_commit(struct pps_sink *sink, uint32_t file, struct pps_error *error)
+{
+    for (size_t i = 0; i < sink->locations.count; i++)
+        if (commit_location(sink, i, file, error) < 0)
+            return -1;
+    for (size_t i = 0; i < sink->notes.count; i++)
+        if (pps_profile_add_note(&sink->store->profile, sink->notes.items[i], error) < 0)
+            return -1;
+    return 0;
+}

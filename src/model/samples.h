@@ -1,0 +1,58 @@
+/* The samples of one series that one rank holds. */
+#ifndef PPS_MODEL_SAMPLES_H
+#define PPS_MODEL_SAMPLES_H
+
+#include "model/value.h"
+
+#include <stddef.h>
+
+union pps_sample {
+    int64_t integer;
+    double real;
+};
+
+/* A sample's place is the position of its location in a list that the series of a run share. Places
+ * never fall from one sample to the next. A zeroed struct is empty. */
+struct pps_samples {
+    union pps_sample *values;
+    /* NULL while the places count up from first_place, as they do in most runs: that saves a third
+     * of the memory. */
+    uint32_t *places;
+    size_t count, capacity;
+    uint32_t first_place;
+    /* All values are reals, never -0.0; otherwise all are integers. */
+    bool real;
+};
+
+static inline uint32_t pps_samples_place(const struct pps_samples *samples, size_t index)
+{
+    return samples->places ? samples->places[index] : samples->first_place + (uint32_t)index;
+}
+
+/* The general case of pps_samples_add. */
+bool pps_samples_add_any(struct pps_samples *samples, struct pps_number value, uint32_t place);
+
+/* Appends a defined value. The first real turns all values into reals. False when out of memory. */
+static inline bool pps_samples_add(struct pps_samples *samples, struct pps_number value,
+                                   uint32_t place)
+{
+    if (samples->count == samples->capacity || samples->real != (value.type == PPS_REAL))
+        return pps_samples_add_any(samples, value, place);
+    if (samples->places)
+        samples->places[samples->count] = place;
+    else if (place != samples->first_place + samples->count)
+        return pps_samples_add_any(samples, value, place);
+    samples->values[samples->count++].integer = value.integer;
+    return true;
+}
+
+void pps_samples_make_real(struct pps_samples *samples);
+
+/* Fills the empty `kept` with those of `samples` whose location is also among `others`. False when
+ * out of memory. */
+bool pps_samples_intersect(const struct pps_samples *samples, const struct pps_samples *others,
+                           struct pps_samples *kept);
+
+void pps_samples_free(struct pps_samples *samples);
+
+#endif

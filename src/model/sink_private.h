@@ -1,0 +1,64 @@
+/* A file as the sink holds it, between sink.c, which takes it in, and commit.c. */
+#ifndef PPS_MODEL_SINK_PRIVATE_H
+#define PPS_MODEL_SINK_PRIVATE_H
+
+#include "model/store.h"
+
+/* A sample in the making. */
+struct pps_cell {
+    pps_int128 integer;
+    double real;
+    /* The values given: with none, there is no sample. */
+    uint32_t count;
+    bool has_real;
+};
+
+/* A location's calls of a region, or one call. Its cells are by column. */
+struct pps_row {
+    uint32_t region, width;
+    size_t first_cell;
+    struct pps_number calls;
+};
+
+struct pps_entry {
+    uint32_t parent, row, depth;
+    /* Within a call that has the same row, whose values already include this one's. */
+    bool recursive;
+};
+
+struct pps_staged_location {
+    struct pps_location location;
+    size_t first_row;
+};
+
+/* A column is a metric as one file numbers them. */
+struct pps_column {
+    uint32_t metric;
+    enum pps_kind kind;
+    bool used;
+};
+
+enum { PPS_TIME_COLUMN, PPS_SELF_COLUMN, PPS_FIXED_COLUMNS };
+
+struct pps_sink {
+    enum pps_sampling sampling;
+    bool flat;
+    /* By region: its latest row. It is never cleared, so each use checks it. */
+    PPS_ARRAY(uint32_t) region_rows;
+
+    /* The rest is of the current file. */
+    struct pps_store *store;
+    bool failed, row_per_call;
+    struct pps_error error;
+    double ticks_per_second;
+    uint32_t job_size;
+    PPS_ARRAY(const char *) notes;
+    PPS_ARRAY(struct pps_column) columns;
+    PPS_ARRAY(struct pps_staged_location) locations;
+    PPS_ARRAY(struct pps_row) rows;
+    PPS_ARRAY(struct pps_cell) cells;
+    /* Of the current location. */
+    PPS_ARRAY(struct pps_entry) entries;
+};
+
+#endif

@@ -1,0 +1,85 @@
+#include "model/store.h"
+
+#include <stdlib.h>
+
+void pps_store_free(struct pps_store *store)
+{
+    for (size_t i = 0; i < store->samples.count; i++)
+        pps_samples_free(&store->samples.items[i]);
+    free(store->samples.items);
+    free(store->locations.items);
+    free(store->last_places.items);
+    free(store->claims.items);
+    pps_profile_free(&store->profile);
+    *store = (struct pps_store){0};
+}
+
+int pps_store_add_location(struct pps_store *store, struct pps_location location, uint32_t file,
+                           uint32_t job_size, uint32_t *place, struct pps_error *error)
+{
+    size_t count = store->locations.count;
+    int order = count == 0 ? 1
+                           : PPS_COMPARE(pps_location_key(location),
+                                         pps_location_key(store->locations.items[count - 1]));
+    size_t claims = store->claims.count;
+    bool claimed = claims > 0 && store->claims.items[claims - 1].file == file &&
+                   store->claims.items[claims - 1].rank == location.rank;
+
+    if (!claimed && !PPS_PUSH(store->claims, (struct pps_claim){file, location.rank, 0, job_size}))
+        return pps_error_memory(error);
+    if (order != 0) {
+        if (count == PPS_NONE || !PPS_PUSH(store->locations, location))
+            return pps_error_memory(error);
+        store->claims.items[store->claims.count - 1].locations++;
+        store->unordered |= order < 0;
+    }
+    *place = (uint32_t)store->locations.count - 1;
+    return 0;
+}
+
+int pps_store_add_entry(struct pps_store *store, uint32_t region, uint64_t turn,
+                        struct pps_number calls, struct pps_error *error)
+{
+    while (store->last_places.count <= region)
+        if (!PPS_PUSH(store->last_places, PPS_NONE))
+            return pps_error_memory(error);
+
+    struct pps_region *entered = &store->profile.regions.items[region];
+    const struct pps_location *locations = store->locations.items;
+    uint32_t place = (uint32_t)store->locations.count - 1;
+    uint32_t last = store->last_places.items[region];
+    struct pps_tally tally = {
+        .calls = calls,
+        .ranks = last == PPS_NONE || locations[last].rank != locations[place].rank,
+        .locations = last != place,
+        .entries = 1,
+    };
+
+    pps_tally_add(&entered->tally, &tally);
+    pps_first_met_lower(&entered->first_met,
+                        (struct pps_first_met){pps_location_key(locations[place]), turn});
+    store->last_places.items[region] = place;
+    return 0;
+}
+
+struct pps_samples *pps_store_add_series(struct pps_store *store, uint32_t region, uint32_t metric,
+                                         struct pps_error *error)
+{
+    uint32_t series;
+
+    if (!PPS_PUSH(store->samples, (struct pps_samples){0})) {
+        pps_error_memory(error);
+        return NULL;
+    }
+    if (pps_profile_add_series(&store->profile, region, metric, &series, error) < 0)
+        return NULL;
+    return &store->samples.items[series];
+}
+
+void pps_store_close(struct pps_store *store)
+{
+    for (size_t i = 0; i < store->profile.series.count; i++) {
+        store->profile.series.items[i].statistics.count = store->samples.items[i].count;
+        store->profile.series.items[i].real = store->samples.items[i].real;
+    }
+}

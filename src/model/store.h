@@ -1,0 +1,75 @@
+/* All that one rank keeps of the files of one run, and the engine's side of the sink. */
+#ifndef PPS_MODEL_STORE_H
+#define PPS_MODEL_STORE_H
+
+#include "model/samples.h"
+#include "model/sink.h"
+
+/* A file's statement that it holds a rank. */
+struct pps_claim {
+    uint32_t file, rank;
+    uint32_t locations;
+    /* 0 where the file does not say. */
+    uint32_t job_size;
+};
+
+/* A zeroed store is empty. */
+struct pps_store {
+    /* It may have regions and metrics without samples, left by files that failed. */
+    struct pps_profile profile;
+    /* By series. */
+    PPS_ARRAY(struct pps_samples) samples;
+    /* By place. */
+    PPS_ARRAY(struct pps_location) locations;
+    /* By region: the last place that entered it, or PPS_NONE. */
+    PPS_ARRAY(uint32_t) last_places;
+    PPS_ARRAY(struct pps_claim) claims;
+    /* Some location came after a higher one. */
+    bool unordered;
+};
+
+void pps_store_free(struct pps_store *store);
+
+/* Makes `location` the last of the store's, for the file numbered `file`, and gives its place. */
+int pps_store_add_location(struct pps_store *store, struct pps_location location, uint32_t file,
+                           uint32_t job_size, uint32_t *place, struct pps_error *error);
+
+/* Counts an entry of the region by the last location, its `turn`-th. */
+int pps_store_add_entry(struct pps_store *store, uint32_t region, uint64_t turn,
+                        struct pps_number calls, struct pps_error *error);
+
+/* The general case of pps_store_samples. */
+struct pps_samples *pps_store_add_series(struct pps_store *store, uint32_t region, uint32_t metric,
+                                         struct pps_error *error);
+
+/* The samples of a series, which is added if it is new. NULL on failure. */
+static inline struct pps_samples *pps_store_samples(struct pps_store *store, uint32_t region,
+                                                    uint32_t metric, struct pps_error *error)
+{
+    uint32_t series = pps_profile_series(&store->profile, region, metric);
+
+    return series != PPS_NONE ? &store->samples.items[series]
+                              : pps_store_add_series(store, region, metric, error);
+}
+
+/* Notes the count and type of each series' samples in the profile, once all files are read. */
+void pps_store_close(struct pps_store *store);
+
+/* The note of a run in which single calls were asked for, and a file has none. */
+extern const char pps_summed_calls_note[];
+
+/* NULL when out of memory. */
+struct pps_sink *pps_sink_create(const struct pps_options *options);
+/* Accepts NULL. */
+void pps_sink_destroy(struct pps_sink *sink);
+
+/* Starts a file, and forgets what was not committed of the one before. */
+void pps_sink_begin(struct pps_sink *sink, struct pps_store *store);
+
+/* Fails if any call of the reader's did. */
+int pps_sink_check(const struct pps_sink *sink, struct pps_error *error);
+
+/* Moves the file's samples into the store. Any failure is fatal. */
+int pps_sink_commit(struct pps_sink *sink, uint32_t file, struct pps_error *error);
+
+#endif
