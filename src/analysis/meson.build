@@ -1,0 +1,6 @@
+library_sources += files(
+  'derive.c',
+  'filter.c',
+  'missing_ranks.c',
+  'rates.c',
+)

@@ -15,7 +15,14 @@ const struct pps_team *pps_team_alone(void);
 int pps_team_rank(const struct pps_team *team);
 int pps_team_size(const struct pps_team *team);
 
+/* What pps_team_agree is made of. */
+bool pps_team_any_failed(const struct pps_team *team, bool failed, struct pps_error *error);
+
 /* Collective. Fails if `status` is negative on any rank, with the lowest such rank's error. */
-int pps_team_agree(const struct pps_team *team, int status, struct pps_error *error);
+static inline int pps_team_agree(const struct pps_team *team, int status, struct pps_error *error)
+{
+    /* The second test tells analysers that a rank's own failure is never lost. */
+    return pps_team_any_failed(team, status < 0, error) || status < 0 ? -1 : 0;
+}
 
 #endif

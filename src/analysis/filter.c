@@ -1,0 +1,96 @@
+#include "analysis/filter.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+/* A rate stays if it is named, or if both of its operands are. */
+static void filter_metrics(struct pps_profile *profile, const pps_strings *names)
+{
+    uint32_t rates = 0;
+
+    for (size_t i = 0; i < profile->metrics.count; i++)
+        profile->metrics.items[i].hidden |=
+            !pps_strings_contain(names, profile->metrics.items[i].name);
+    for (size_t i = 0; i < PPS_RATES; i++)
+        if (pps_strings_contain(names, pps_rates[i].name) ||
+            (pps_strings_contain(names, pps_rates[i].numerator) &&
+             pps_strings_contain(names, pps_rates[i].denominator)))
+            rates |= 1U << i;
+    for (size_t i = 0; i < profile->regions.count; i++)
+        profile->regions.items[i].has_rate &= rates;
+}
+
+static bool matches(const pps_strings *globs, const char *text)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        if (fnmatch(globs->items[i], text, 0) == 0)
+            return true;
+    /* A name such as operator[] is no glob for itself. */
+    return pps_strings_contain(globs, text);
+}
+
+static int filter_regions(struct pps_profile *profile, const pps_strings *globs,
+                          struct pps_error *error)
+{
+    struct pps_buffer path = {0};
+
+    for (uint32_t i = 0; i < profile->regions.count; i++) {
+        struct pps_region *region = &profile->regions.items[i];
+
+        path.size = 0;
+        pps_profile_path_text(profile, i, &path);
+        region->hidden |=
+            !matches(globs, region->name) && !matches(globs, pps_buffer_string(&path));
+    }
+
+    int status = pps_buffer_check(&path, error);
+
+    pps_buffer_free(&path);
+    return status;
+}
+
+struct weight {
+    double seconds;
+    uint32_t region;
+};
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const struct weight *a = left;
+    const struct weight *b = right;
+
+    return a->seconds != b->seconds ? PPS_COMPARE(b->seconds, a->seconds)
+                                    : PPS_COMPARE(a->region, b->region);
+}
+
+static int keep_top(struct pps_profile *profile, uint32_t top, struct pps_error *error)
+{
+    struct weight *weights = pps_array_zeroed(profile->regions.count, sizeof *weights);
+    uint32_t self = pps_profile_metric(profile, PPS_TIME_SELF);
+    size_t count = 0;
+
+    if (!weights)
+        return pps_error_memory(error);
+    for (uint32_t i = 0; i < profile->regions.count; i++) {
+        const struct pps_statistics *statistics = pps_profile_statistics(profile, i, self);
+
+        if (!profile->regions.items[i].hidden)
+            weights[count++] =
+                (struct weight){statistics ? statistics->mean * (double)statistics->count : 0, i};
+    }
+    pps_array_sort(weights, count, sizeof *weights, heaviest_first);
+    for (size_t i = top; i < count; i++)
+        profile->regions.items[weights[i].region].hidden = true;
+    free(weights);
+    return 0;
+}
+
+int pps_filter_run(struct pps_run *run, const struct pps_options *options, struct pps_error *error)
+{
+    if (options->metrics.count > 0)
+        filter_metrics(&run->profile, &options->metrics);
+    if (options->regions.count > 0 && filter_regions(&run->profile, &options->regions, error) < 0)
+        return -1;
+    run->top |= options->top > 0;
+    return options->top > 0 ? keep_top(&run->profile, options->top, error) : 0;
+}

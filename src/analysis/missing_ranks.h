@@ -1,0 +1,13 @@
+/* The ranks of which a run has no profile. */
+#ifndef PPS_ANALYSIS_MISSING_RANKS_H
+#define PPS_ANALYSIS_MISSING_RANKS_H
+
+#include "model/store.h"
+#include "model/summary.h"
+
+/* Adds the finding, and a problem too if the user expects `expected` ranks (otherwise 0). `claims`
+ * are by rank, and there is at least one. */
+int pps_find_missing_ranks(struct pps_run *run, const struct pps_claim *claims, size_t count,
+                           uint32_t expected, struct pps_error *error);
+
+#endif

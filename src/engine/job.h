@@ -1,0 +1,55 @@
+/* The stages that turn files into finished runs. They work on a batch of runs at once, so that the
+ * number of collectives does not grow with the runs. The same stages serve the runs that ranks
+ * share, and, with a team of one, each run that a rank has to itself. */
+#ifndef PPS_ENGINE_JOB_H
+#define PPS_ENGINE_JOB_H
+
+#include "engine/plan.h"
+#include "model/store.h"
+#include "model/summary.h"
+
+/* One run, on its way. */
+struct pps_job {
+    const struct pps_planned_run *planned;
+    /* What this rank has read of it. */
+    struct pps_store store;
+    /* By series of the run's profile: this rank's samples, in the store. */
+    const struct pps_samples **samples;
+    /* Complete only on the team's rank 0. Until the census its problems are this rank's. */
+    struct pps_run run;
+};
+
+struct pps_batch {
+    const struct pps_team *team;
+    const struct pps_plan *plan;
+    const struct pps_options *options;
+    struct pps_job *jobs;
+    size_t count;
+};
+
+/* A rank's means of reading its files. */
+struct pps_intake;
+
+/* NULL when out of memory. */
+struct pps_intake *pps_intake_create(const struct pps_plan *plan,
+                                     const struct pps_options *options);
+/* Accepts NULL. */
+void pps_intake_destroy(struct pps_intake *intake);
+
+/* Reads this rank's files of the job anew, but for those whose ascending numbers are in `skip`. A
+ * bad file becomes a problem of the run. */
+int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32_t *skip,
+                    size_t skip_count, struct pps_error *error);
+
+/* Collective. Counts each run's files, ranks and locations, finds the ranks that are missing, and
+ * brings the problems together. A file that claims another's rank becomes a problem, and the rank
+ * that had read it reads its share again without it. */
+int pps_batch_census(struct pps_batch *batch, struct pps_intake *intake, struct pps_error *error);
+
+/* Collective. Gives all ranks the same profile of each run, and finds their samples in it. */
+int pps_batch_unify(struct pps_batch *batch, struct pps_error *error);
+
+/* Collective. Gives rank 0 the statistics and the rates. */
+int pps_batch_reduce(struct pps_batch *batch, struct pps_error *error);
+
+#endif

@@ -1,0 +1,85 @@
+#include "engine/launch.h"
+
+#include "base/array.h"
+#include "engine/team_mpi.h"
+
+#include <stdlib.h>
+
+/* The value of the first variable that is set, or `otherwise`. */
+static long first_number(const char *const *names, size_t count, long otherwise)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *value = getenv(names[i]);
+
+        if (value)
+            return strtol(value, NULL, 10);
+    }
+    return otherwise;
+}
+
+/* MPI's own variables come first: under mpirun inside Slurm, the step's describe its daemons. */
+static long launched_tasks(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "FLUX_JOB_SIZE",
+                                        "JSM_NAMESPACE_SIZE", "SLURM_STEP_NUM_TASKS"};
+
+    return first_number(names, PPS_COUNT(names), 0);
+}
+
+bool pps_launch_detected(void)
+{
+    /* SLURM_PROCID and SLURM_NTASKS prove nothing: a batch script has them with no launcher. */
+    static const char *const names[] = {
+        "OMPI_COMM_WORLD_SIZE", "PMIX_RANK",      "PMI_RANK",          "PMI_PORT",
+        "PALS_RANKID",          "FLUX_TASK_RANK", "JSM_NAMESPACE_RANK"};
+
+    for (size_t i = 0; i < PPS_COUNT(names); i++)
+        if (getenv(names[i]))
+            return true;
+    return launched_tasks() > 1;
+}
+
+long pps_launch_rank(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK",           "PMIX_RANK",
+                                        "FLUX_TASK_RANK",       "JSM_NAMESPACE_RANK", "PALS_RANKID",
+                                        "SLURM_PROCID"};
+
+    return first_number(names, PPS_COUNT(names), 0);
+}
+
+int pps_launch_start(bool force_mpi, const struct pps_team **team, struct pps_error *error)
+{
+    /* Asked first, since MPI_Init may set such variables itself. */
+    long tasks = launched_tasks();
+    struct pps_team *world;
+    int size;
+
+    *team = pps_team_alone();
+    if (!force_mpi && !pps_launch_detected())
+        return 0;
+    MPI_Init(NULL, NULL);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size == 1 && tasks > 1) {
+        pps_error_format(error,
+                         "the launcher started %ld tasks, but MPI did not join them, so each would "
+                         "write the same output. Use srun --mpi=pmix, or the mpirun of the MPI "
+                         "that parprofsum was built with",
+                         tasks);
+    } else if (pps_team_create(MPI_COMM_WORLD, &world, error) == 0) {
+        *team = world;
+        return 0;
+    }
+    MPI_Finalize();
+    return -1;
+}
+
+void pps_launch_finish(const struct pps_team *team)
+{
+    if (team == pps_team_alone())
+        return;
+    /* A launcher may end all tasks once one exits, so none leaves before rank 0 has written. */
+    MPI_Barrier(team->comm);
+    pps_team_destroy((struct pps_team *)team);
+    MPI_Finalize();
+}

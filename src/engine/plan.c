@@ -1,0 +1,168 @@
+#include "engine/plan.h"
+
+#include "engine/exchange.h"
+#include "input/walk.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void pps_plan_free(struct pps_plan *plan)
+{
+    for (size_t i = 0; i < plan->runs.count; i++)
+        free(plan->runs.items[i].name);
+    free(plan->runs.items);
+    free(plan->files.items);
+    pps_strings_free(&plan->folders);
+    pps_buffer_free(&plan->names);
+    *plan = (struct pps_plan){0};
+}
+
+const char *pps_plan_path(const struct pps_plan *plan, uint32_t number, struct pps_buffer *path)
+{
+    const struct pps_planned_file *file = pps_plan_file(plan, number);
+
+    return pps_path_join(path, plan->folders.items[file->folder], plan->names.data + file->name);
+}
+
+int pps_plan_add_file(struct pps_plan *plan, uint32_t folder, const char *name, uint32_t run,
+                      struct pps_location label, struct pps_error *error)
+{
+    struct pps_planned_file file = {plan->names.size, folder, run, label};
+
+    pps_pack_string(&plan->names, name);
+    if (plan->names.failed || plan->files.count == PPS_NONE || !PPS_PUSH(plan->files, file))
+        return pps_error_memory(error);
+    return 0;
+}
+
+/* Where the share of `rank` begins. It never falls as the rank rises. */
+static uint32_t share_start(const struct pps_plan *plan, int rank, int ranks)
+{
+    const struct pps_planned_file *files = plan->files.items;
+    uint64_t count = plan->files.count;
+    uint32_t start = (uint32_t)((count * (uint64_t)rank + (uint64_t)ranks - 1) / (uint64_t)ranks);
+
+    if (start == count)
+        return start;
+
+    const struct pps_planned_run *run = &plan->runs.items[files[start].run];
+
+    if (run->end - run->first <= count / (uint64_t)ranks / 4)
+        return start - run->first <= run->end - start ? run->first : run->end;
+    while (start > run->first && start < run->end &&
+           files[start].label.rank == files[start - 1].label.rank)
+        start++;
+    return start;
+}
+
+static void pack_share(const struct pps_plan *plan, uint32_t first, uint32_t end,
+                       struct pps_buffer *message)
+{
+    PPS_PACK(message, first);
+    PPS_PACK(message, end);
+    for (uint32_t i = first; i < end; i++) {
+        const struct pps_planned_file *file = &plan->files.items[i];
+        bool same_folder = i > first && file[-1].folder == file->folder;
+
+        PPS_PACK(message, file->run);
+        PPS_PACK(message, file->label);
+        pps_pack_string(message, same_folder ? "" : plan->folders.items[file->folder]);
+        pps_pack_string(message, plan->names.data + file->name);
+    }
+}
+
+static int unpack_share(struct pps_plan *plan, const char *cursor, struct pps_error *error)
+{
+    PPS_UNPACK(&cursor, plan->first);
+    PPS_UNPACK(&cursor, plan->end);
+    for (uint32_t i = plan->first; i < plan->end; i++) {
+        uint32_t run;
+        struct pps_location label;
+
+        PPS_UNPACK(&cursor, run);
+        PPS_UNPACK(&cursor, label);
+
+        const char *folder = pps_unpack_string(&cursor);
+
+        if (*folder && !pps_strings_add(&plan->folders, folder))
+            return pps_error_memory(error);
+        if (pps_plan_add_file(plan, (uint32_t)plan->folders.count - 1, pps_unpack_string(&cursor),
+                              run, label, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* Keeps rank 0's share, packs the others, and marks the runs that are cut. */
+static void cut_shares(struct pps_plan *plan, int ranks, struct pps_buffer *shares, uint64_t *sizes)
+{
+    plan->end = share_start(plan, 1, ranks);
+    for (int rank = 1; rank < ranks; rank++) {
+        uint32_t first = share_start(plan, rank, ranks);
+        size_t before = shares->size;
+
+        if (first < plan->files.count) {
+            struct pps_planned_run *run = &plan->runs.items[plan->files.items[first].run];
+
+            run->shared |= first > run->first;
+        }
+        pack_share(plan, first, share_start(plan, rank + 1, ranks), shares);
+        sizes[rank] = shares->size - before;
+    }
+}
+
+static int send_shares(const struct pps_team *team, struct pps_plan *plan, struct pps_error *error)
+{
+    bool root = pps_team_rank(team) == 0;
+    uint64_t *sizes = pps_array_zeroed(root ? (size_t)pps_team_size(team) : 0, sizeof *sizes);
+    struct pps_buffer shares = {0};
+    int status = pps_team_agree(team, sizes ? 0 : pps_error_memory(error), error);
+
+    if (status == 0 && root)
+        cut_shares(plan, pps_team_size(team), &shares, sizes);
+    if (status == 0)
+        status = pps_team_scatter(team, &shares, sizes, error);
+    if (status == 0)
+        status = pps_team_agree(team, root ? 0 : unpack_share(plan, shares.data, error), error);
+    pps_buffer_free(&shares);
+    free(sizes);
+    return status;
+}
+
+static int unpack_runs(struct pps_plan *plan, const struct pps_buffer *message,
+                       struct pps_error *error)
+{
+    for (const char *cursor = message->data; pps_unpack_more(message, cursor);) {
+        struct pps_planned_run run;
+
+        PPS_UNPACK(&cursor, run);
+        run.name = strdup(pps_unpack_string(&cursor));
+        if (!run.name || !PPS_PUSH(plan->runs, run)) {
+            free(run.name);
+            return pps_error_memory(error);
+        }
+    }
+    return 0;
+}
+
+int pps_plan_assign(const struct pps_team *team, struct pps_plan *plan, struct pps_error *error)
+{
+    struct pps_buffer message = {0};
+
+    if (pps_team_size(team) == 1)
+        return 0;
+    if (send_shares(team, plan, error) < 0)
+        return -1;
+    for (size_t i = 0; i < plan->runs.count; i++) {
+        PPS_PACK(&message, plan->runs.items[i]);
+        pps_pack_string(&message, plan->runs.items[i].name);
+    }
+
+    int status = pps_team_broadcast(team, &message, error);
+
+    if (status == 0)
+        status = pps_team_agree(
+            team, pps_team_rank(team) == 0 ? 0 : unpack_runs(plan, &message, error), error);
+    pps_buffer_free(&message);
+    return status;
+}

@@ -1,0 +1,61 @@
+/* Which files there are, which runs they make, and which rank reads each. */
+#ifndef PPS_ENGINE_PLAN_H
+#define PPS_ENGINE_PLAN_H
+
+#include "engine/team.h"
+#include "model/problem.h"
+#include "readers/reader.h"
+
+struct pps_planned_file {
+    /* An offset into the plan's names. */
+    size_t name;
+    uint32_t folder, run;
+    struct pps_location label;
+};
+
+struct pps_planned_run {
+    char *name;
+    /* A position in pps_readers. */
+    uint32_t reader;
+    /* The numbers of its files: from first up to end. */
+    uint32_t first, end;
+    /* Several ranks read it. Otherwise one rank summarises it alone. */
+    bool shared;
+};
+
+/* Files are numbered in order of run, label and name. Every rank knows all runs, by name and then
+ * format; rank 0 knows all files, and another rank only its own. A zeroed plan is empty. */
+struct pps_plan {
+    PPS_ARRAY(struct pps_planned_run) runs;
+    /* This rank reads the files from first up to end; files.items[0] is number `first`. */
+    uint32_t first, end;
+    PPS_ARRAY(struct pps_planned_file) files;
+    pps_strings folders;
+    struct pps_buffer names;
+};
+
+void pps_plan_free(struct pps_plan *plan);
+
+static inline const struct pps_planned_file *pps_plan_file(const struct pps_plan *plan,
+                                                           uint32_t number)
+{
+    return &plan->files.items[number - plan->first];
+}
+
+/* Replaces the buffer's content with the file's path, and returns it. */
+const char *pps_plan_path(const struct pps_plan *plan, uint32_t number, struct pps_buffer *path);
+
+int pps_plan_add_file(struct pps_plan *plan, uint32_t folder, const char *name, uint32_t run,
+                      struct pps_location label, struct pps_error *error);
+
+/* On rank 0: fills the empty plan, with all files as its own. Paths that cannot be searched become
+ * problems. Fails, saying what it looked for, if there is no file. */
+int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t count,
+                      const struct pps_options *options, pps_problems *problems,
+                      struct pps_error *error);
+
+/* Collective. Shares out rank 0's plan. The files of one label stay together, and so do those of a
+ * run that is small beside a rank's share. */
+int pps_plan_assign(const struct pps_team *team, struct pps_plan *plan, struct pps_error *error);
+
+#endif
