@@ -1,1 +1,2 @@
-library_sources += files('table.c')
+library_sources += files('json_input.c', 'table.c')
+subdir('papi')

@@ -1,8 +1,11 @@
 #include "readers/reader.h"
 
+#include "readers/papi/reader.h"
+
 #include <string.h>
 
 const struct pps_reader *const pps_readers[] = {
+    &pps_papi_reader,
     NULL,
 };
 

@@ -1,0 +1,321 @@
+/* Each scan_ function takes one part of the file, or returns false with `at` on the line that it
+ * could not take. It gives no cause: what is declined here goes to Jansson. */
+#include "readers/papi/scanner.h"
+
+#include "readers/papi/tokens.h"
+
+struct scanner {
+    const char *at, *end;
+    struct pps_papi_file *file;
+    /* Of interest only if fatal. */
+    struct pps_error *error;
+};
+
+static bool out_of_memory(struct scanner *s)
+{
+    pps_error_memory(s->error);
+    return false;
+}
+
+/* Takes `prefix`, which ends in a quote, and the integer that it opens. */
+__attribute__((always_inline)) static inline bool scan_integer(struct scanner *s,
+                                                               const char *prefix, int64_t *value)
+{
+    return pps_token_next(&s->at, prefix) && pps_token_integer(&s->at, value);
+}
+
+static bool scan_string(struct scanner *s, const char *prefix, const char **text, size_t *length)
+{
+    return pps_token_next(&s->at, prefix) && pps_token_string(&s->at, text, length);
+}
+
+static bool starts_with_key(const char *line)
+{
+    return line[0] == '"' && memmem(line + 1, strcspn(line + 1, "\n"), "\":", 2) != NULL;
+}
+
+/* A name may hold anything, even a line break. It runs to the `ending` of the line before the key
+ * `follower`, which is taken too. Any other key on the way shows that this is not a name. */
+__attribute__((always_inline)) static inline bool
+scan_name(struct scanner *s, const char *ending, const char *follower, struct pps_papi_call *call)
+{
+    call->name = s->at;
+    for (const char *last = strchr(s->at, '\n'); last; last = strchr(s->at, '\n')) {
+        const char *next = pps_token_skip_blanks(last);
+
+        if (pps_token_here(&next, follower)) {
+            while (last > call->name && pps_token_is_blank(last[-1]))
+                last--;
+            if ((size_t)(last - call->name) < strlen(ending))
+                return false;
+            last -= strlen(ending);
+            call->name_length = (size_t)(last - call->name);
+            s->at = next;
+            return pps_token_here(&last, ending);
+        }
+        s->at = next;
+        if (starts_with_key(next))
+            return false;
+    }
+    return false;
+}
+
+/* The rest of an object that holds a value and its reads. */
+static bool scan_reads(struct scanner *s, struct pps_papi_value *value)
+{
+    struct pps_papi_file *file = s->file;
+    const char *whole = file->layout == PPS_PAPI_7 ? "\"region_value\":\"" : "\"total\":\"";
+
+    if (!scan_integer(s, whole, &value->number))
+        return false;
+    value->first_read = (uint32_t)file->reads.count;
+    while (pps_token_next(&s->at, ",")) {
+        int64_t ordinal;
+        int64_t read;
+
+        if (!scan_integer(s, "\"read_", &ordinal) || ordinal != ++value->read_count ||
+            !pps_token_here(&s->at, ":\"") || !pps_token_integer(&s->at, &read))
+            return false;
+        if (!PPS_PUSH(file->reads, read))
+            return out_of_memory(s);
+    }
+    return pps_token_here(&s->at, "}");
+}
+
+/* A key and its value, whatever the indentation. The event must be `value->event` or a later one,
+ * so that none comes twice. */
+static bool scan_any_value(struct scanner *s, struct pps_papi_value *value)
+{
+    struct pps_papi_file *file = s->file;
+    const char *name;
+    size_t length;
+
+    if (!scan_string(s, "\"", &name, &length))
+        return false;
+
+    uint32_t event = pps_papi_file_find_event(file, name, length, value->event);
+
+    if (event == PPS_NONE && file->layout == PPS_PAPI_6) {
+        event = (uint32_t)file->events.count;
+        if (pps_papi_file_add_event(file, name, length, PPS_COUNTER, s->error) < 0)
+            return false;
+    }
+    if (event == PPS_NONE || event < value->event)
+        return false;
+    value->event = event;
+    if (pps_token_here(&s->at, ":{"))
+        return scan_reads(s, value);
+    return pps_token_here(&s->at, ":\"") && pps_token_integer(&s->at, &value->number);
+}
+
+/* Most of a file passes through here: plain values of the events from `event` on, each behind
+ * exactly the bytes that are expected. Returns the first event that was not taken. */
+static uint32_t scan_expected_values(struct scanner *s, uint32_t event)
+{
+    struct pps_papi_file *file = s->file;
+    struct pps_papi_value *value = &file->values.items[file->values.count];
+    const uint32_t event_count = (uint32_t)file->events.count;
+    const char *at = s->at;
+
+    for (; event < event_count; event++) {
+        const struct pps_papi_event *expected = &file->events.items[event];
+        int64_t number;
+
+        if ((size_t)(s->end - at) < expected->lead_length ||
+            memcmp(at, file->event_text.data + expected->lead, expected->lead_length) != 0)
+            break;
+
+        const char *digits = at + expected->lead_length;
+
+        if (!pps_token_integer(&digits, &number))
+            break;
+        *value++ = (struct pps_papi_value){.number = number, .event = event};
+        at = digits;
+    }
+    file->values.count = (size_t)(value - file->values.items);
+    s->at = at;
+    return event;
+}
+
+/* A call's values and its closing brace. Adds the call to the file. */
+static bool scan_values(struct scanner *s, struct pps_papi_call *call)
+{
+    struct pps_papi_file *file = s->file;
+
+    call->first_value = (uint32_t)file->values.count;
+    for (uint32_t event = 0;;) {
+        if (!PPS_RESERVE(file->values, file->values.count + file->events.count + 1))
+            return out_of_memory(s);
+        event = scan_expected_values(s, event);
+        if (!pps_token_next(&s->at, ","))
+            break;
+
+        struct pps_papi_value value = {.event = event};
+
+        if (!scan_any_value(s, &value))
+            return false;
+        file->values.items[file->values.count++] = value;
+        event = value.event + 1;
+    }
+    call->value_count = (uint32_t)file->values.count - call->first_value;
+    return pps_token_here(&s->at, "}") && (PPS_PUSH(file->calls, *call) || out_of_memory(s));
+}
+
+static bool scan_call_7(struct scanner *s)
+{
+    struct pps_papi_call call = {.count = 1};
+
+    return scan_integer(s, "\"", &call.id) && pps_token_here(&s->at, ":{") &&
+           pps_token_next(&s->at, "\"name\":\"") &&
+           scan_name(s, "\",", "\"parent_region_id\":\"", &call) &&
+           pps_token_integer(&s->at, &call.parent_id) && scan_values(s, &call);
+}
+
+static bool scan_call_6(struct scanner *s, uint32_t position)
+{
+    struct pps_papi_call call = {.id = position, .parent_id = -1};
+
+    return pps_token_next(&s->at, "{") && pps_token_next(&s->at, "\"") &&
+           scan_name(s, "\":{", "\"region_count\":\"", &call) &&
+           pps_token_integer(&s->at, &call.count) && scan_values(s, &call) &&
+           pps_token_next(&s->at, "}");
+}
+
+/* Takes the bracket that ends a list of threads or of regions. */
+static bool scan_list_end(struct scanner *s)
+{
+    return s->file->layout == PPS_PAPI_7 ? pps_token_next(&s->at, "}")
+                                         : pps_token_next(&s->at, "]");
+}
+
+static bool scan_thread_start(struct scanner *s, int64_t *id)
+{
+    if (s->file->layout == PPS_PAPI_7)
+        return scan_integer(s, "\"", id) && pps_token_here(&s->at, ":{") &&
+               pps_token_next(&s->at, "\"regions\":{");
+    return pps_token_next(&s->at, "{") && scan_integer(s, "\"id\":\"", id) &&
+           pps_token_next(&s->at, ",") && pps_token_next(&s->at, "\"regions\":[");
+}
+
+static bool scan_thread(struct scanner *s)
+{
+    struct pps_papi_file *file = s->file;
+    struct pps_papi_thread thread = {.first_call = (uint32_t)file->calls.count};
+
+    if (!scan_thread_start(s, &thread.id))
+        return false;
+    for (; !scan_list_end(s); thread.call_count++) {
+        if (thread.call_count > 0 && !pps_token_here(&s->at, ","))
+            return false;
+        if (!(file->layout == PPS_PAPI_7 ? scan_call_7(s) : scan_call_6(s, thread.call_count)))
+            return false;
+    }
+    return pps_token_next(&s->at, "}") && (PPS_PUSH(file->threads, thread) || out_of_memory(s));
+}
+
+/* The threads and the end of the document. An idle last thread leaves a comma behind. */
+static bool scan_threads(struct scanner *s)
+{
+    for (bool more = true; !scan_list_end(s); more = pps_token_next(&s->at, ","))
+        if (!more || !scan_thread(s))
+            return false;
+    return pps_token_next(&s->at, "}");
+}
+
+static bool scan_definition(struct scanner *s)
+{
+    const char *name;
+    const char *text;
+    size_t name_length;
+    size_t length;
+    enum pps_kind kind;
+
+    return scan_string(s, "\"", &name, &name_length) && pps_token_here(&s->at, ":{") &&
+           scan_string(s, "\"component\":\"", &text, &length) && pps_token_next(&s->at, ",") &&
+           scan_string(s, "\"type\":\"", &text, &length) &&
+           pps_papi_kind_of_type(text, length, &kind) && pps_token_next(&s->at, "}") &&
+           pps_papi_file_add_event(s->file, name, name_length, kind, s->error) == 0;
+}
+
+static bool scan_header_7(struct scanner *s)
+{
+    static const char *const unused[] = {"\"papi_version\":\"", "\"cpu_info\":\"",
+                                         "\"max_cpu_rate_mhz\":\"", "\"min_cpu_rate_mhz\":\""};
+    const char *text;
+    size_t length;
+
+    for (size_t i = 0; i < PPS_COUNT(unused); i++)
+        if (pps_token_next(&s->at, unused[i]) &&
+            !(pps_token_string(&s->at, &text, &length) && pps_token_next(&s->at, ",")))
+            return false;
+    if (!pps_token_next(&s->at, "\"event_definitions\":{") ||
+        pps_papi_file_reset_events(s->file, PPS_PAPI_7, s->error) < 0)
+        return false;
+    for (bool first = true; !pps_token_next(&s->at, "}"); first = false)
+        if (!(first || pps_token_here(&s->at, ",")) || !scan_definition(s))
+            return false;
+    return pps_token_next(&s->at, ",") && pps_token_next(&s->at, "\"threads\":{");
+}
+
+/* All before the first thread. The files of a run mostly share it, and then its events stay. */
+static bool scan_header(struct scanner *s)
+{
+    struct pps_buffer *previous = &s->file->header;
+    const char *start = s->at;
+
+    if (previous->size > 0 && previous->size <= (size_t)(s->end - start) &&
+        memcmp(start, previous->data, previous->size) == 0) {
+        s->at += previous->size;
+        return true;
+    }
+    if (pps_token_here(&s->at, "\"cpu in mhz\":\""))
+        return pps_token_integer(&s->at, &s->file->mhz) && pps_token_next(&s->at, ",") &&
+               pps_token_next(&s->at, "\"threads\":[") &&
+               pps_papi_file_reset_events(s->file, PPS_PAPI_6, s->error) == 0;
+    if (!scan_header_7(s))
+        return false;
+    pps_buffer_add(previous, start, (size_t)(s->at - start));
+    return !previous->failed || out_of_memory(s);
+}
+
+/* A conversion to CRLF also reached the line breaks within names. */
+static void restore_line_breaks(struct pps_papi_file *file, struct pps_input *input)
+{
+    for (size_t i = 0; i < file->calls.count; i++) {
+        struct pps_papi_call *call = &file->calls.items[i];
+        char *name = input->data + (call->name - input->data);
+        size_t kept = 0;
+
+        for (size_t from = 0; from < call->name_length; from++)
+            if (name[from] != '\r' || name[from + 1] != '\n')
+                name[kept++] = name[from];
+        call->name_length = kept;
+    }
+}
+
+int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input, struct pps_papi_scan *scan,
+                  struct pps_error *error)
+{
+    struct scanner s = {input->data, input->data + input->size, file, error};
+
+    pps_papi_file_clear(file);
+    *scan = (struct pps_papi_scan){PPS_PAPI_OTHER_SHAPE, s.at};
+    if (!pps_token_next(&s.at, "{"))
+        return 0;
+
+    const char *line_end = s.at + strspn(s.at, " \t\r");
+
+    if (*line_end != '\n')
+        return 0;
+    s.at = pps_token_skip_blanks(line_end);
+    error->fatal = false;
+    if (!scan_header(&s) || !scan_threads(&s)) {
+        *scan = (struct pps_papi_scan){PPS_PAPI_STOPPED, s.at};
+        return error->fatal ? -1 : 0;
+    }
+    scan->stop = pps_token_skip_blanks(s.at);
+    scan->outcome = scan->stop == s.end ? PPS_PAPI_TAKEN : PPS_PAPI_MORE_TEXT;
+    if (scan->outcome == PPS_PAPI_TAKEN && line_end[-1] == '\r')
+        restore_line_breaks(file, input);
+    return 0;
+}

@@ -1,0 +1,116 @@
+/* The scanner's smallest steps. Each advances *at past what it takes, or returns false. They read
+ * ahead unchecked, which the zeros after an input allow: none of them takes a zero byte. */
+#ifndef PPS_READERS_PAPI_TOKENS_H
+#define PPS_READERS_PAPI_TOKENS_H
+
+#include "base/decimal.h"
+
+#include <endian.h>
+#include <string.h>
+
+#define PPS_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* Eight bytes, the first of them lowest. */
+static inline uint64_t pps_token_word(const char *at)
+{
+    uint64_t word;
+
+    memcpy(&word, at, sizeof word);
+    return le64toh(word);
+}
+
+/* How many of a word's first bytes are zero. */
+static inline unsigned pps_token_zeros(uint64_t word)
+{
+    return word == 0 ? 8 : (unsigned)__builtin_ctzll(word) / 8;
+}
+
+static inline bool pps_token_is_blank(char byte)
+{
+    return byte == '\n' || byte == ' ' || byte == '\r' || byte == '\t';
+}
+
+static inline const char *pps_token_skip_blanks(const char *at)
+{
+    while ((unsigned char)*at <= ' ' && pps_token_is_blank(*at)) {
+        at++;
+        if (pps_token_word(at) == PPS_EACH_BYTE(' '))
+            at += 8;
+        while (at[0] == ' ' && at[1] == ' ')
+            at += 2;
+    }
+    return at;
+}
+
+/* Takes a literal that is shorter than the padding. */
+static inline bool pps_token_here(const char **at, const char *literal)
+{
+    if (memcmp(*at, literal, strlen(literal)) != 0)
+        return false;
+    *at += strlen(literal);
+    return true;
+}
+
+/* Takes any blanks, whatever follows, and then the literal. */
+static inline bool pps_token_next(const char **at, const char *literal)
+{
+    *at = pps_token_skip_blanks(*at);
+    return pps_token_here(at, literal);
+}
+
+/* Takes the rest of a string, up to and with the next quote on the line. */
+static inline bool pps_token_string(const char **at, const char **text, size_t *length)
+{
+    *text = *at;
+    *length = strcspn(*at, "\"\n");
+    *at += *length;
+    return pps_token_here(at, "\"");
+}
+
+/* Returns how many of the eight bytes at `at` are leading digits, and sets *value to their number.
+ * The digits are joined in pairs, fours and eights, by one multiplication each. */
+static inline unsigned pps_token_digits(const char *at, uint64_t *value)
+{
+    uint64_t word = pps_token_word(at) ^ PPS_EACH_BYTE('0');
+    unsigned count = pps_token_zeros((word | (word + PPS_EACH_BYTE(0x76))) & PPS_EACH_BYTE(0x80));
+
+    word = word << (32 - 4 * count) << (32 - 4 * count);
+    word = (word * (10 << 8 | 1) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * (100 << 16 | 1) >> 16) & UINT64_C(0x0000ffff0000ffff);
+    *value = word * (UINT64_C(10000) << 32 | 1) >> 32;
+    return count;
+}
+
+/* Takes the rest of a quoted 64-bit integer, with its closing quote. */
+__attribute__((always_inline)) static inline bool pps_token_integer(const char **at, int64_t *value)
+{
+    static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    bool negative = **at == '-';
+    const char *digits = *at + negative;
+    uint64_t magnitude;
+    size_t length = pps_token_digits(digits, &magnitude);
+
+    if (length == 8) {
+        uint64_t rest;
+        unsigned more = pps_token_digits(digits + 8, &rest);
+
+        magnitude = magnitude * powers[more] + rest;
+        length += more;
+    }
+    if (length == 16) {
+        uint64_t checked;
+
+        length = strspn(digits, "0123456789");
+        if (!pps_decimal_parse(digits, length, (uint64_t)INT64_MAX + negative, &checked))
+            return false;
+        magnitude = checked;
+    }
+    if (length == 0 || digits[length] != '"')
+        return false;
+    *value = (int64_t)(negative ? 0 - magnitude : magnitude);
+    *at = digits + length + 1;
+    return true;
+}
+
+#endif
