@@ -4,6 +4,8 @@ unit_tests = [
   'text',
   'units',
   'writers',
+  'papi_load',
+  'papi_scanner',
 ]
 
 foreach name : unit_tests
