@@ -1,4 +1,7 @@
 command_tests = [
+  'papi_corpus',
+  'papi_reader',
+  'papi_writer',
 ]
 
 python = find_program('python3')
