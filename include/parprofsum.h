@@ -1,1 +1,89 @@
-/* The parprofsum library. */
+/* parprofsum: summarise per-rank profiles on a communicator, walk the result, and write it.
+ *
+ * The library never prints or exits. A function that takes `message` returns 0, or -1 with the
+ * cause there; it is NULL or has room for PARPROFSUM_MESSAGE_SIZE bytes. Strings from a summary
+ * last as long as it does, and hold the profiles' own bytes, which need not be UTF-8. */
+#ifndef PARPROFSUM_H
+#define PARPROFSUM_H
+
+#include <mpi.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+#define PARPROFSUM_MESSAGE_SIZE 2048
+
+struct parprofsum_options;
+struct parprofsum_summary;
+
+/* The library's version, such as "0.1.0". */
+const char *parprofsum_version(void);
+
+/* The default options, or NULL when out of memory. */
+struct parprofsum_options *parprofsum_options_create(void);
+/* Accepts NULL. */
+void parprofsum_options_destroy(struct parprofsum_options *options);
+
+/* Sets one of the command's options on what to summarise, by its long name: ("top", "10"), or
+ * ("flat", NULL) for one without a value. The value is copied. */
+int parprofsum_options_set(struct parprofsum_options *options, const char *name, const char *value,
+                           char *message);
+
+/* Collective: every rank passes the same options (NULL for the defaults) and gets the same status.
+ * Only rank 0's paths are used. With MPI_COMM_NULL the caller works alone, and needs no MPI_Init.
+ *
+ * Rank 0 gets the summary, and the others NULL. Bad files do not fail the call: they are the
+ * summary's problems. After a failure, rank 0 may still get a summary that holds only problems. */
+int parprofsum_summarise(MPI_Comm comm, const char *const *paths, size_t path_count,
+                         const struct parprofsum_options *options,
+                         struct parprofsum_summary **summary, char *message);
+/* Accepts NULL. */
+void parprofsum_summary_destroy(struct parprofsum_summary *summary);
+
+/* Writes the summary as "text", "json" or "csv", and flushes the stream. */
+int parprofsum_write(const struct parprofsum_summary *summary, const char *format, FILE *stream,
+                     char *message);
+
+/* Runs, regions, metrics and problems are numbered from 0, in the order of the JSON summary. These
+ * return NULL past the last, and take a NULL summary for an empty one. A pointer for a second
+ * result may be NULL. */
+const char *parprofsum_run_name(const struct parprofsum_summary *summary, size_t run);
+/* One name of a region's call path. Level 0 is the root. */
+const char *parprofsum_region_name(const struct parprofsum_summary *summary, size_t run,
+                                   size_t region, size_t level);
+const char *parprofsum_metric_name(const struct parprofsum_summary *summary, size_t run,
+                                   size_t metric, const char **unit);
+const char *parprofsum_problem_file(const struct parprofsum_summary *summary, size_t problem,
+                                    const char **cause);
+
+enum parprofsum_type { PARPROFSUM_UNDEFINED, PARPROFSUM_INTEGER, PARPROFSUM_REAL };
+
+/* A statistic of a metric in a region: count, sum, mean, stddev, min, q25, median, q75, max,
+ * imbalance, min_rank, min_thread, max_rank or max_thread. With a NULL metric: the region's calls,
+ * ranks or locations.
+ *
+ * Sets *value, to NaN if it is undefined or there is no such thing, and for an integer also *exact.
+ * Either pointer may be NULL. */
+enum parprofsum_type parprofsum_statistic(const struct parprofsum_summary *summary, size_t run,
+                                          size_t region, const char *metric, const char *statistic,
+                                          double *value, int64_t *exact);
+
+/* A rate in a region, such as "ipc" or "mflops", or NaN. */
+double parprofsum_rate(const struct parprofsum_summary *summary, size_t run, size_t region,
+                       const char *rate);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,4 +1,60 @@
-int main(void)
+#include "cli/commands.h"
+#include "engine/launch.h"
+
+#include <signal.h>
+#include <string.h>
+
+/* Takes --mpi out of the arguments, so that every subcommand accepts it. */
+static bool take_mpi_option(int *argc, char **argv)
 {
-    return 1;
+    bool found = false;
+    bool options_ended = false;
+    int kept = 1;
+
+    for (int i = 1; i < *argc; i++) {
+        options_ended |= strcmp(argv[i], "--") == 0;
+        if (!options_ended && strcmp(argv[i], "--mpi") == 0)
+            found = true;
+        else
+            argv[kept++] = argv[i];
+    }
+    argv[kept] = NULL;
+    *argc = kept;
+    return found;
+}
+
+static enum pps_exit dispatch(const struct pps_team *team, int argc, char **argv)
+{
+    for (const struct pps_command *command = pps_commands; command->name; command++) {
+        if (command->link_name && strcmp(basename(argv[0]), command->link_name) == 0)
+            return command->main(team, argc, argv);
+    }
+    for (const struct pps_command *command = pps_commands; command->name; command++) {
+        if (argc > 1 && strcmp(argv[1], command->name) == 0)
+            return command->main(team, argc - 1, argv + 1);
+    }
+    return pps_commands[0].main(team, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+    const struct pps_team *team;
+    struct pps_error error;
+
+    if (argc < 1)
+        return PPS_EXIT_USAGE;
+    /* A closed pipe or a file size limit is then a failed write, reported and cleaned up after. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (pps_launch_start(take_mpi_option(&argc, argv), &team, &error) < 0)
+        return pps_launch_rank() == 0 ? (int)pps_console_fail(pps_team_alone(), &error) : 0;
+
+    enum pps_exit status = dispatch(team, argc, argv);
+
+    if (status != PPS_EXIT_FAILED && pps_console_flush(&error) < 0)
+        status = pps_console_fail(team, &error);
+    if (pps_team_rank(team) != 0)
+        status = PPS_EXIT_DONE;
+    pps_launch_finish(team);
+    return (int)status;
 }

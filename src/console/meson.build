@@ -1,0 +1,1 @@
+command_sources += files('console.c', 'progress.c', 'terminal.c')

@@ -2,15 +2,17 @@
 #ifndef PPS_CONSOLE_PROGRESS_H
 #define PPS_CONSOLE_PROGRESS_H
 
+#include "console/terminal.h"
 #include "model/options.h"
-
-enum pps_when { PPS_AUTO, PPS_ALWAYS, PPS_NEVER };
 
 struct pps_progress {
     bool on_terminal, shown;
     /* Seconds on the monotonic clock. */
     double start, next;
 };
+
+/* Seconds on the monotonic clock. */
+double pps_progress_clock(void);
 
 /* Makes the options report to `progress`, which must outlive their use. */
 void pps_progress_attach(struct pps_progress *progress, enum pps_when when,

@@ -1,0 +1,106 @@
+#include "console/console.h"
+
+#include "base/text.h"
+#include "writers/output_file.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { NAMED_PROBLEMS = 50 };
+
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments)
+{
+    char text[2 * PATH_MAX];
+    struct pps_buffer line = {0};
+
+    vsnprintf(text, sizeof text, format, arguments);
+    pps_text_printable(&line, text, strlen(text));
+    fprintf(stderr, "parprofsum: %s\n", line.failed ? "out of memory" : pps_buffer_string(&line));
+    pps_buffer_free(&line);
+}
+
+void pps_console_say(const struct pps_team *team, const char *format, ...)
+{
+    va_list arguments;
+
+    if (pps_team_rank(team) != 0)
+        return;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
+enum pps_exit pps_console_fail(const struct pps_team *team, const struct pps_error *error)
+{
+    pps_console_say(team, "%s", error->text);
+    return PPS_EXIT_FAILED;
+}
+
+enum pps_exit pps_console_usage(const struct pps_team *team, const char *command,
+                                const char *format, ...)
+{
+    va_list arguments;
+
+    if (pps_team_rank(team) != 0)
+        return PPS_EXIT_USAGE;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try 'parprofsum %s%s--help'.\n", command ? command : "", command ? " " : "");
+    return PPS_EXIT_USAGE;
+}
+
+enum pps_exit pps_console_bad_option(const struct pps_team *team, const char *command, int result,
+                                     char *const *argv)
+{
+    const char *word = argv[optind - 1];
+    int name_length = (int)strcspn(word, "=");
+
+    if (result == ':')
+        return pps_console_usage(team, command, "option '%s' needs a value", word);
+    if (optopt == 0)
+        return pps_console_usage(team, command, "unknown or ambiguous option '%.*s'", name_length,
+                                 word);
+    /* Within a cluster of short options, `word` is still the one before the cluster. */
+    if (strncmp(word, "--", 2) == 0 && word[name_length] == '=' &&
+        (optopt > UCHAR_MAX || optopt == word[2]))
+        return pps_console_usage(team, command, "option '%.*s' takes no value", name_length, word);
+    return pps_console_usage(team, command, "unknown option '-%c'", optopt);
+}
+
+static void name_problem(const struct pps_problem *problem)
+{
+    pps_console_say(pps_team_alone(), "%s: %s", problem->file, problem->cause);
+}
+
+static enum pps_exit count_the_rest(size_t count)
+{
+    if (count > NAMED_PROBLEMS)
+        pps_console_say(pps_team_alone(), "and %zu more problem%s", count - NAMED_PROBLEMS,
+                        count - NAMED_PROBLEMS == 1 ? "" : "s");
+    return count > 0 ? PPS_EXIT_INCOMPLETE : PPS_EXIT_DONE;
+}
+
+enum pps_exit pps_console_problems(const pps_problems *problems)
+{
+    for (size_t i = 0; i < problems->count && i < NAMED_PROBLEMS; i++)
+        name_problem(&problems->items[i]);
+    return count_the_rest(problems->count);
+}
+
+enum pps_exit pps_console_summary_problems(const struct pps_summary *summary)
+{
+    size_t count = summary ? pps_summary_problem_count(summary) : 0;
+
+    for (size_t i = 0; i < count && i < NAMED_PROBLEMS; i++)
+        name_problem(pps_summary_problem(summary, i));
+    return count_the_rest(count);
+}
+
+int pps_console_flush(struct pps_error *error)
+{
+    return pps_output_flush(stdout, "standard output", error);
+}
