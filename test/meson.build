@@ -4,5 +4,6 @@ if not cmocka_dep.found()
 endif
 
 subdir('unit')
+subdir('library')
 subdir('command')
 subdir('example')

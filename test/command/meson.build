@@ -2,6 +2,10 @@ command_tests = [
   'papi_corpus',
   'papi_reader',
   'papi_writer',
+  'command',
+  'library',
+  'outputs',
+  'report',
 ]
 
 python = find_program('python3')
