@@ -5,3 +5,6 @@ if papi_dep.found()
   recorded_programs += executable('heat', 'heat.c',
     dependencies: [mpi_dep, papi_dep, cc.find_library('m', required: false)])
 endif
+
+test('papi_recording', python, args: files('../command/test_papi_recording.py'), env: command_env,
+  depends: [parprofsum, recorded_programs], suite: 'command', timeout: 900)
