@@ -13,6 +13,7 @@ struct discovery {
     pps_problems *problems;
     /* NULL unless the user named the format. */
     const struct pps_reader *only;
+    bool one_path;
     struct pps_index run_index;
     struct pps_buffer path, content;
     uint64_t passed_over;
@@ -111,7 +112,8 @@ static int visit(void *context, uint32_t folder, const char *name, bool named,
             facts = no_facts;
     }
     /* A backup that a shell's pattern brought in would count its rank twice. */
-    if (reader == PPS_NONE && named && (discovery->only || !is_backup(name)) &&
+    if (reader == PPS_NONE && named &&
+        (discovery->only || discovery->one_path || !is_backup(name)) &&
         recognise(discovery, folder_path, name, &reader, error) < 0)
         return -1;
     if (reader == PPS_NONE) {
@@ -217,7 +219,8 @@ int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t co
                       const struct pps_options *options, pps_problems *problems,
                       struct pps_error *error)
 {
-    struct discovery discovery = {.plan = plan, .options = options, .problems = problems};
+    struct discovery discovery = {
+        .plan = plan, .options = options, .problems = problems, .one_path = count == 1};
     struct pps_walk walk = {visit, &discovery, options->shallow, &plan->folders, problems};
 
     if (options->input_format && !(discovery.only = pps_reader_named(options->input_format)))
