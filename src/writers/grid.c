@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -26,9 +27,12 @@ void pps_grid_row(struct pps_grid *grid, size_t depth, const char *name, size_t 
                   enum pps_tone tone)
 {
     struct pps_grid_row row = {{grid->text.size, tone}, depth, grid->cells.count, 0};
+    /* Bare, a leading blank would read as a level of the tree. */
+    const char *quote = length == 0 || name[0] == ' ' ? "\"" : "";
 
+    pps_buffer_text(&grid->text, quote);
     pps_text_printable(&grid->text, name, length);
-    pps_buffer_add(&grid->text, "", 1);
+    pps_pack_string(&grid->text, quote);
     if (!PPS_PUSH(grid->rows, row))
         grid->text.failed = true;
 }
@@ -62,8 +66,9 @@ static size_t room_for_names(const struct pps_grid *grid, size_t columns, size_t
     return taken < columns ? columns - taken : 0;
 }
 
-/* Drops the least useful column and lists its heading. False if only one is left. */
-static bool drop_column(struct pps_grid *grid, struct pps_buffer *dropped)
+/* Drops the least useful column and lists its heading. False if only one is left, or if all are
+ * more useful than `most`. */
+static bool drop_column(struct pps_grid *grid, int most, struct pps_buffer *dropped)
 {
     struct pps_grid_column *least = NULL;
     size_t shown = 0;
@@ -75,7 +80,7 @@ static bool drop_column(struct pps_grid *grid, struct pps_buffer *dropped)
         if (column->width > 0 && (!least || column->usefulness <= least->usefulness))
             least = column;
     }
-    if (shown < 2)
+    if (shown < 2 || least->usefulness > most)
         return false;
     least->width = 0;
     pps_buffer_format(dropped, "%s%s", dropped->size ? ", " : "(no room for ", least->heading);
@@ -113,10 +118,17 @@ static struct layout lay_out(struct pps_grid *grid, size_t columns, struct pps_b
         depth = MAX(depth, row->depth);
     }
     if (columns > 0) {
-        while (room_for_names(grid, columns, 1) < MIN(wanted, NAMES_TIGHT) &&
-               drop_column(grid, dropped))
+        bool crowded = room_for_names(grid, columns, 1) < wanted;
+
+        while (crowded && room_for_names(grid, columns, 2) < wanted &&
+               drop_column(grid, PPS_GRID_REDUNDANT, dropped))
             continue;
-        if (room_for_names(grid, columns, 2) < MIN(wanted, NAMES_ROOMY))
+        while (room_for_names(grid, columns, 1) < MIN(wanted, NAMES_TIGHT) &&
+               drop_column(grid, INT_MAX, dropped))
+            continue;
+        /* Tight gaps are worth it wherever they save every name from being cut. */
+        if (room_for_names(grid, columns, 2) <
+            (room_for_names(grid, columns, 1) < wanted ? MIN(wanted, NAMES_ROOMY) : wanted))
             layout.gap = 1;
         room = room_for_names(grid, columns, layout.gap);
         if (layout.gap == 1 && room > wanted)
@@ -144,8 +156,6 @@ static size_t add_name(struct pps_buffer *line, const char *name, size_t depth,
 
     size_t indent = line->size - start;
 
-    if (*name == '\0')
-        name = "\"\"";
     return indent + pps_text_fit(line, name, MAX(layout->names - indent, 3));
 }
 

@@ -10,6 +10,9 @@
 
 #include <stdint.h>
 
+/* The usefulness of a column that tells nothing new. It is dropped before a name is shortened. */
+enum { PPS_GRID_REDUNDANT = -1 };
+
 struct pps_grid_column {
     const char *heading;
     /* The least useful column is dropped first. */

@@ -210,11 +210,22 @@ static void add_cells(struct pps_grid *grid, const struct table *table, uint32_t
     }
 }
 
+/* One location has nobody to be compared with, and unless its calls are the samples, no spread. */
+static int usefulness(const struct pps_run *run, enum column column)
+{
+    bool compares = column == RANKS || column == SLOWEST || column == MAX_AT;
+    bool spreads = column == MIN || column == MEDIAN || column == IMBALANCE;
+
+    if (run->locations == 1 && (compares || (spreads && !run->per_call)))
+        return PPS_GRID_REDUNDANT;
+    return columns[column].usefulness;
+}
+
 static void add_columns(struct pps_grid *grid, const struct table *table)
 {
     grid->heading = "region";
     for (const enum column *column = table->columns; *column != END_OF_COLUMNS; column++)
-        pps_grid_column(grid, columns[*column].heading, columns[*column].usefulness);
+        pps_grid_column(grid, columns[*column].heading, usefulness(table->run, *column));
     for (size_t i = 0; i < PPS_RATES; i++) {
         const struct pps_rate *rate = &pps_rates[i];
         /* Beside times, a rate goes by what people call it. */

@@ -53,6 +53,16 @@ static void write_left_out(struct report *report, size_t count, const char *noun
     end_paragraph(report, 2, PPS_ALARM);
 }
 
+/* A problem that names the run itself is about missing ranks, and has its finding. */
+static size_t inputs_left_out(const struct pps_run *run)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < run->problems.count; i++)
+        count += run->files == 0 || strcmp(run->problems.items[i].file, run->name) != 0;
+    return count;
+}
+
 /* Writes a table that has rows, under the pending paragraph if there is one, and frees it. */
 static int write_table(struct report *report, struct pps_grid *grid, size_t *written)
 {
@@ -122,6 +132,24 @@ static int write_each_metric(struct report *report, const struct pps_run *run, s
     return write_table(report, &grid, written);
 }
 
+/* What the legend may say of children, given the tables that it stands under. */
+static const char *inclusion(const struct pps_profile *profile)
+{
+    bool inclusive = false;
+    bool self = false;
+
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        const struct pps_metric *metric = &profile->metrics.items[i];
+        bool is_self = strcmp(metric->name, PPS_TIME_SELF) == 0;
+
+        self |= !metric->hidden && is_self;
+        inclusive |= !metric->hidden && !is_self && metric->kind == PPS_COUNTER;
+    }
+    if (!self || has_one_table(profile))
+        return inclusive ? ", children included" : "";
+    return inclusive ? ", children included except in " PPS_TIME_SELF : ", without children";
+}
+
 static void write_legend(struct report *report, const struct pps_run *run)
 {
     uint32_t time = pps_profile_metric(&run->profile, PPS_TIME);
@@ -129,9 +157,9 @@ static void write_legend(struct report *report, const struct pps_run *run)
     bool threads = pps_run_has_threads(run);
     const char *location = threads ? "thread" : "rank";
 
-    pps_buffer_format(&report->text, "%s are per %s, children included; imbal. = max / mean",
+    pps_buffer_format(&report->text, "%s are per %s%s; imbal. = max / mean",
                       has_one_table(&run->profile) ? "Times" : "Values",
-                      run->per_call ? "call" : location);
+                      run->per_call ? "call" : location, inclusion(&run->profile));
     if (threads)
         pps_buffer_format(&report->text, "; %s = rank.thread", timed ? "slowest" : "max at");
     if (timed)
@@ -171,11 +199,12 @@ static int write_run(struct report *report, const struct pps_run *run)
 {
     bool one_table = has_one_table(&run->profile);
     struct pps_grid grid = {0};
+    size_t left_out = inputs_left_out(run);
     size_t tables = 0;
 
     write_heading(report, run);
-    if (run->problems.count > 0)
-        write_left_out(report, run->problems.count, "input");
+    if (left_out > 0)
+        write_left_out(report, left_out, "input");
     if (one_table)
         pps_time_table(&grid, run, headline_rates());
     if ((one_table ? write_table(report, &grid, &tables)

@@ -53,6 +53,30 @@ class Report(harness.TestCase):
         table = rows(self.run_command("run", "--metric=mflops_total").stdout)
         self.assertIn(["solve", "800"], table)
 
+    def test_legend_says_whether_children_are_included(self):
+        for metrics, words in [
+            (["cycles"], "per rank, children included;"),
+            (["time_self"], "per rank, without children;"),
+            (["cycles", "time_self"], "per rank, children included except in time_self;"),
+        ]:
+            options = [f"--metric={name}" for name in metrics]
+            self.assertIn(words, self.run_command("run", *options).stdout)
+
+    def test_missing_ranks_are_not_called_inputs(self):
+        report = self.run_command("run", "--expect-ranks=6", status=3).stdout
+        self.assertIn("2 of 6 ranks are missing", report)
+        self.assertNotIn("left out", report)
+
+    def test_one_location_gives_up_comparisons_before_names(self):
+        name = "n" * 55
+        write_run(self.scratch / "one", {0: layout7([Call(name, 10**9)])})
+        self.assertEqual(rows(self.run_command("one", env={"COLUMNS": 76}).stdout)[:2],
+                         [["region", "calls", "max", "share"], [name, "1", "1.00", "s", "100%"]])
+
+    def test_a_leading_blank_is_not_indentation(self):
+        write_run(self.scratch / "blank", {0: layout7([Call("a", 1), Call("  b", 1)])})
+        self.assertIn('\n"  b" ', self.run_command("blank").stdout)
+
     def test_slowest_names_the_thread(self):
         write_run(self.scratch / "threads", {5: layout7([Call("a", 10)], [Call("a", 30)])})
         report = self.run_command("threads").stdout

@@ -108,7 +108,7 @@ static void text_has_a_table_for_each_metric(void **state)
                               "region  ipc\n"
                               "=top\n"
                               "  a\\n     -\n\n"
-                              "Values are per rank, children included; imbal. = max / mean.\n");
+                              "Values are per rank; imbal. = max / mean.\n");
     free(text);
 }
 
