@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define COMMAND "papi-hl-output-writer"
 
@@ -147,6 +148,32 @@ static int print_file(const char *path, struct pps_error *error)
     return status;
 }
 
+/* In this order, so that a failure leaves no file. */
+static int print_and_publish(struct pps_output_file *file, struct pps_error *error)
+{
+    if (pps_output_close(file, error) < 0 || print_file(file->temporary, error) < 0)
+        return -1;
+    return pps_output_publish(file, error);
+}
+
+static int open_output(const struct request *request, const char *path,
+                       struct pps_output_file *file, struct pps_error *error)
+{
+    struct stat source, old;
+    bool found = stat(request->source, &source) == 0;
+    bool replaces = stat(path, &old) == 0;
+
+    if (found && S_ISDIR(source.st_mode) && request->source_option == SOURCE_FILE)
+        return pps_error_set(error, "%s is a directory: name it with --source_dir",
+                             request->source);
+    if (found && replaces && old.st_dev == source.st_dev && old.st_ino == source.st_ino)
+        return pps_error_set(error, "will not write %s: it is an input", path);
+    /* What goes into a device or a FIFO cannot be read back for printing. */
+    if (replaces && !S_ISREG(old.st_mode))
+        return pps_error_set(error, "cannot write %s: not a regular file", path);
+    return pps_output_open(file, path, error);
+}
+
 static enum pps_exit run(const struct pps_team *team, const struct request *request)
 {
     const char *path = request->detail ? "papi.json" : "papi_sum.json";
@@ -157,14 +184,15 @@ static enum pps_exit run(const struct pps_team *team, const struct request *requ
     struct pps_progress progress;
     struct pps_error error;
     enum pps_exit outcome = PPS_EXIT_DONE;
-    int status = pps_team_agree(team, writes ? pps_output_open(&file, path, &error) : 0, &error);
+    int status =
+        pps_team_agree(team, writes ? open_output(request, path, &file, &error) : 0, &error);
 
     pps_progress_attach(&progress, PPS_AUTO, &options);
     if (status == 0)
         status = (request->detail ? write_detail : write_summary)(team, request, &options,
                                                                   file.stream, &outcome, &error);
     if (status == 0 && writes)
-        status = pps_output_publish(&file, &error) < 0 ? -1 : print_file(path, &error);
+        status = print_and_publish(&file, &error);
     pps_output_discard(&file);
     return status < 0 ? pps_console_fail(team, &error) : outcome;
 }

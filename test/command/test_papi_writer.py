@@ -1,6 +1,7 @@
 """parprofsum papi-hl-output-writer. Every expected value is worked out by hand."""
 
 import json
+import os
 import shutil
 
 import harness
@@ -93,6 +94,29 @@ class Output(WriterTest):
         link = self.scratch / "papi_hl_output_writer.py"
         link.symlink_to(harness.PARPROFSUM)
         self.assertEqual(self.run_command(program=link).stdout, self.run_command(COMMAND).stdout)
+
+    def test_the_input_is_never_replaced(self):
+        source = self.write("papi.json", layout7([Call("r", 1)]))
+        before = source.read_bytes()
+        result = self.run_command(COMMAND, "--source_file", source, "--type", "detail", status=1)
+        self.assertIn("it is an input", result.stderr)
+        self.assertEqual(source.read_bytes(), before)
+
+    def test_a_directory_is_no_source_file(self):
+        self.measure(layout7([Call("r", 1)]))
+        result = self.run_command(COMMAND, "--source_file", "papi_hl_output", status=1)
+        self.assertIn("--source_dir", result.stderr)
+
+    def test_a_fifo_in_the_file_s_place_is_refused(self):
+        self.measure(layout7([Call("r", 1)]))
+        os.mkfifo(self.scratch / "papi_sum.json")
+        self.assertIn("not a regular file", self.run_command(COMMAND, status=1).stderr)
+
+    def test_a_failure_to_print_leaves_no_file(self):
+        self.measure(layout7([Call("r", 1)]))
+        self.run_command("-c", f'"$0" {COMMAND} >/dev/full', harness.PARPROFSUM, program="sh",
+                         status=1)
+        self.assertEqual([path.name for path in self.scratch.iterdir()], ["papi_hl_output"])
 
     def test_usage(self):
         self.assertIn("--source_file", self.run_command(COMMAND, "--help").stdout)
