@@ -1,6 +1,7 @@
 /* parprofsum summary: the main job. */
 #include "cli/commands.h"
 #include "cli/request.h"
+#include "cli/unmatched.h"
 #include "console/progress.h"
 #include "engine/summarise.h"
 
@@ -56,6 +57,7 @@ static enum pps_exit summarise(const struct pps_team *team, struct pps_request *
     if (status == 0 && summary) {
         double start = pps_progress_clock();
 
+        pps_unmatched_warn(summary, &options);
         status = pps_outputs_write(&request->outputs, summary, &error);
         if (request->timing)
             print_timing(team, summary, pps_progress_clock() - start);

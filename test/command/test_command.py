@@ -2,6 +2,7 @@
 
 import harness
 import small_run
+from papi_files import Call, layout7, write_run
 
 
 class Command(harness.TestCase):
@@ -51,6 +52,36 @@ class Command(harness.TestCase):
         self.assertEqual(result.stderr.count("run/rank_"), 50)
         self.assertIn("and 3 more problems", result.stderr)
         self.assertIn("53 inputs left out", result.stdout)
+
+    def test_a_filter_that_matches_nothing_is_named(self):
+        write_run(self.scratch / "bare", {0: layout7([Call("a", 10)])})
+        for args, warning in [
+            (["--metric=time", "--metric=tim"], "no run has the metric 'tim'"),
+            (["--metric=ipc"], "'ipc', which needs PAPI_TOT_INS and PAPI_TOT_CYC"),
+            (["--region=b*"], "matches 'b*'"),
+        ]:
+            with self.subTest(args):
+                lines = self.run_command("bare", "-f", "csv", *args).stderr.splitlines()
+                self.assertEqual(len(lines), 1)
+                self.assertIn(warning, lines[0])
+        matched = self.run_command("bare", "run", "--metric=ipc", "--metric=PAPI_FP_OPS",
+                                   "--region=sol*")
+        self.assertEqual(matched.stderr, "")
+
+    def test_a_rank_beyond_the_limit_is_refused(self):
+        for rank in (2**31 - 1, 2**31):
+            self.write(f"run/rank_{rank}.json", layout7([Call("a", 10)]))
+        run = self.summary("run", status=3)["runs"][0]
+        self.assertEqual(run["problems"], [{"file": "run/rank_2147483648.json",
+                                            "cause": "its rank is over the limit of 2147483647"}])
+
+    def test_a_named_copy_keeps_its_rank(self):
+        copy = self.write("run/rank_000001.json.old", layout7([Call("a", 10)]))
+        alone = self.summary(copy)["runs"][0]
+        self.assertEqual(alone["regions"][0]["metrics"]["time"]["max_at"]["rank"], 1)
+        result = self.assert_same_on_ranks(*copy.parent.iterdir(), ranks=(3,), status=3)
+        self.assertIn("rank_000001.json.old: duplicate of rank 1", result.stderr)
+        self.assertIn("4 ranks, 4 files", " ".join(result.stdout.split()))
 
     def test_strict_writes_nothing(self):
         self.write("run/rank_000004.json", "{")

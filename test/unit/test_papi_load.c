@@ -131,7 +131,7 @@ static const struct {
 static int load(struct pps_papi_file *file, const char *text, struct pps_error *error)
 {
     static char data[1024];
-    struct pps_input input = {.data = data, .size = strlen(text)};
+    struct pps_input input = {.path = "rank_0", .data = data, .size = strlen(text)};
 
     memset(data, 0, sizeof data);
     for (size_t i = 0; i < input.size; i++)

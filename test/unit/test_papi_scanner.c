@@ -177,7 +177,8 @@ static void write_as_papi(struct pps_buffer *out, json_t *value, size_t depth, b
 /* A block of exactly the promised size, so that a sanitizer sees any read beyond it. */
 static struct pps_input input_of(const char *text, size_t size)
 {
-    struct pps_input input = {.data = calloc(size + PPS_INPUT_PADDING, 1), .size = size};
+    struct pps_input input = {
+        .path = "rank_0", .data = calloc(size + PPS_INPUT_PADDING, 1), .size = size};
 
     if (!input.data)
         abort();

@@ -1,9 +1,12 @@
 #include "readers/papi/load.h"
 
+#include "base/limits.h"
 #include "readers/json_input.h"
 #include "readers/papi/document.h"
 #include "readers/papi/scanner.h"
 #include "readers/papi/tokens.h"
+
+#include <ctype.h>
 
 static size_t line_of(const struct pps_input *input, const char *position)
 {
@@ -73,11 +76,34 @@ static int load_declined(struct pps_papi_file *file, const struct pps_input *inp
     return correct_cause(input, scan.stop, line, error);
 }
 
+/* A copy such as rank_000003.json.old is still rank 3: under the free number that it was dealt, it
+ * would count twice beside its original. */
+static int take_rank_from_name(struct pps_input *input, struct pps_error *error)
+{
+    const char *name = basename(input->path);
+
+    if (strncmp(name, "rank_", strlen("rank_")) != 0)
+        return 0;
+
+    const char *label = name + strlen("rank_");
+    size_t digits = strspn(label, "0123456789");
+    uint64_t rank;
+
+    /* PAPI 6's random names may start with digits. */
+    if (digits == 0 || isalpha((unsigned char)label[digits]))
+        return 0;
+    if (!pps_decimal_parse(label, digits, PPS_MAX_LABEL, &rank))
+        return pps_error_set(error, "its rank is over the limit of %d", PPS_MAX_LABEL);
+    input->label.rank = (uint32_t)rank;
+    return 0;
+}
+
 int pps_papi_load(struct pps_papi_file *file, struct pps_input *input, struct pps_error *error)
 {
     struct pps_papi_scan scan;
 
-    if (pps_input_as_text(input, error) < 0 || pps_papi_scan(file, input, &scan, error) < 0)
+    if (take_rank_from_name(input, error) < 0 || pps_input_as_text(input, error) < 0 ||
+        pps_papi_scan(file, input, &scan, error) < 0)
         return -1;
     if (scan.outcome != PPS_PAPI_TAKEN && load_declined(file, input, scan, error) < 0)
         return -1;

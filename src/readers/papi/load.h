@@ -5,7 +5,8 @@
 #include "input/file.h"
 #include "readers/papi/file.h"
 
-/* Replaces the file's content, which is settled and valid for as long as the input's is. */
+/* Replaces the file's content, which is settled and valid for as long as the input's is. A number
+ * in the input's name becomes its rank. */
 int pps_papi_load(struct pps_papi_file *file, struct pps_input *input, struct pps_error *error);
 
 #endif

@@ -1,0 +1,51 @@
+#include "cli/unmatched.h"
+
+#include "console/console.h"
+
+static bool profile_has(const struct pps_profile *profile, const char *name)
+{
+    size_t rate = pps_rate_named(name);
+
+    for (size_t i = 0; rate < PPS_RATES && i < profile->regions.count; i++)
+        if (profile->regions.items[i].has_rate >> rate & 1)
+            return true;
+    return pps_profile_metric(profile, name) != PPS_NONE;
+}
+
+static void check_metric(const struct pps_summary *summary, const char *name)
+{
+    size_t rate = pps_rate_named(name);
+
+    for (size_t i = 0; i < summary->runs.count; i++)
+        if (profile_has(&summary->runs.items[i].profile, name))
+            return;
+    if (rate < PPS_RATES)
+        pps_console_say(pps_team_alone(), "no region has the rate '%s', which needs %s and %s",
+                        name, pps_rates[rate].numerator, pps_rates[rate].denominator);
+    else
+        pps_console_say(pps_team_alone(),
+                        "no run has the metric '%s'; the report without --metric lists them", name);
+}
+
+static bool shows_a_region(const struct pps_summary *summary)
+{
+    for (size_t run = 0; run < summary->runs.count; run++) {
+        const struct pps_profile *profile = &summary->runs.items[run].profile;
+
+        for (size_t i = 0; i < profile->regions.count; i++)
+            if (!profile->regions.items[i].hidden)
+                return true;
+    }
+    return false;
+}
+
+void pps_unmatched_warn(const struct pps_summary *summary, const struct pps_options *options)
+{
+    for (size_t i = 0; i < options->metrics.count; i++)
+        check_metric(summary, options->metrics.items[i]);
+    if (options->regions.count == 0 || shows_a_region(summary))
+        return;
+    for (size_t i = 0; i < options->regions.count; i++)
+        pps_console_say(pps_team_alone(), "no region's whole name or path matches '%s'",
+                        options->regions.items[i]);
+}
