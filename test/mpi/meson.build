@@ -1,0 +1,7 @@
+test_exchange = executable('test_exchange', 'test_exchange.c', dependencies: core_dep)
+
+foreach ranks : ['1', '3', '7']
+  test('exchange_on_' + ranks, python, args: [files('launch.py'), ranks, test_exchange.full_path()],
+    env: command_env + {'PYTHONPATH': meson.current_source_dir() / '../command'},
+    depends: test_exchange, suite: 'mpi', timeout: 180)
+endforeach
