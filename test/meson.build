@@ -6,4 +6,5 @@ endif
 subdir('unit')
 subdir('library')
 subdir('command')
+subdir('mpi')
 subdir('example')

@@ -3,6 +3,7 @@ command_tests = [
   'papi_reader',
   'papi_writer',
   'command',
+  'engine',
   'library',
   'outputs',
   'report',
