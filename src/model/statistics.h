@@ -11,6 +11,8 @@ struct pps_statistics {
     /* Integers where the samples are and the result is whole. A gauge's sum is undefined. */
     struct pps_number sum, min, q25, median, q75, max;
     double mean, stddev;
+    /* For stats/moments.c: the true mean of reals less `mean`, in the units of their exact sum. */
+    double mean_error;
     struct pps_location min_at, max_at;
 };
 

@@ -1,5 +1,6 @@
 #include "stats/exact_sum.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -74,6 +75,20 @@ static int bit_length(pps_int128 magnitude)
     return high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)magnitude);
 }
 
+/* Rounds off the bits that a subnormal lacks, which converting and scaling would do in two steps.
+ */
+static pps_int128 round_if_subnormal(pps_int128 magnitude, int exponent)
+{
+    int spare = DBL_MIN_EXP - DBL_MANT_DIG - exponent;
+
+    if (spare <= 0 || spare > WIDE_BITS || bit_length(magnitude) - spare > DBL_MANT_DIG)
+        return magnitude;
+
+    pps_int128 half = (pps_int128)1 << (spare - 1);
+
+    return (magnitude + half - 1 + (magnitude >> spare & 1)) >> spare << spare;
+}
+
 /* magnitude / divisor * 2^exponent. `inexact` says that bits were dropped below the magnitude. */
 static double round_quotient(pps_int128 magnitude, bool inexact, uint64_t divisor, int exponent)
 {
@@ -83,7 +98,7 @@ static double round_quotient(pps_int128 magnitude, bool inexact, uint64_t diviso
 
     /* A set lowest bit keeps an inexact quotient from passing for a tie. */
     quotient |= inexact || quotient * divisor != dividend;
-    return ldexp((double)quotient, exponent - shift);
+    return ldexp((double)round_if_subnormal(quotient, exponent - shift), exponent - shift);
 }
 
 /* Brings the two lower limbs into [0, 2^50). */

@@ -73,6 +73,18 @@ struct pps_exact_sum pps_sum_of(const struct pps_samples *samples,
     return sum;
 }
 
+/* (sum - count * mean) / count, in units of 2^exponent. */
+static double mean_error(const struct pps_exact_sum *sum, const struct pps_statistics *statistics,
+                         int exponent)
+{
+    struct pps_exact_sum rest = {0};
+
+    pps_exact_add(&rest, &statistics->mean, 1, exponent);
+    for (int limb = 0; limb < 3; limb++)
+        rest.limbs[limb] = sum->limbs[limb] - rest.limbs[limb] * statistics->count;
+    return pps_exact_divide(&rest, 0, statistics->count);
+}
+
 void pps_sum_finish(const struct pps_exact_sum *sum, struct pps_statistics *statistics)
 {
     if (statistics->min.type == PPS_REAL) {
@@ -80,6 +92,7 @@ void pps_sum_finish(const struct pps_exact_sum *sum, struct pps_statistics *stat
 
         statistics->sum = pps_number_real(pps_exact_divide(sum, exponent, 1));
         statistics->mean = pps_exact_divide(sum, exponent, statistics->count);
+        statistics->mean_error = mean_error(sum, statistics, exponent);
     } else {
         statistics->wide_sum = sum->limbs[0];
         statistics->sum = pps_number_integer(statistics->wide_sum);
@@ -163,5 +176,8 @@ void pps_squares_finish(const struct pps_exact_sum *squares, struct pps_statisti
     struct centre centre = centre_of(statistics);
     double variance = pps_exact_divide(squares, centre.exponent, statistics->count);
 
+    /* The squares are about the rounded mean, which shows where samples differ in their last bits.
+     * No sample is nearer to the true mean than that is, so at most half is taken off. */
+    variance -= statistics->mean_error * statistics->mean_error;
     statistics->stddev = ldexp(sqrt(variance), centre.scale_exponent);
 }
