@@ -63,6 +63,15 @@ static int heaviest_first(const void *left, const void *right)
                                     : PPS_COMPARE(a->region, b->region);
 }
 
+/* Equal sums must tie, which mean times count would not. That serves where there is no sum. */
+static double total_of(const struct pps_statistics *statistics)
+{
+    if (!statistics)
+        return 0;
+    return statistics->sum.type != PPS_UNDEFINED ? pps_number_value(statistics->sum)
+                                                 : statistics->mean * (double)statistics->count;
+}
+
 static int keep_top(struct pps_profile *profile, uint32_t top, struct pps_error *error)
 {
     struct weight *weights = pps_array_zeroed(profile->regions.count, sizeof *weights);
@@ -75,8 +84,7 @@ static int keep_top(struct pps_profile *profile, uint32_t top, struct pps_error 
         const struct pps_statistics *statistics = pps_profile_statistics(profile, i, self);
 
         if (!profile->regions.items[i].hidden)
-            weights[count++] =
-                (struct weight){statistics ? statistics->mean * (double)statistics->count : 0, i};
+            weights[count++] = (struct weight){total_of(statistics), i};
     }
     pps_array_sort(weights, count, sizeof *weights, heaviest_first);
     for (size_t i = top; i < count; i++)

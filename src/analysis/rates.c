@@ -36,6 +36,9 @@ void pps_set_rate(struct pps_region *region, size_t rate, const struct pps_stati
         pps_number_value(pps_rates[rate].over_largest ? denominator->max : denominator->sum);
     double value = pps_number_value(numerator->sum) / over / pps_rates[rate].divisor;
 
+    /* Where samples are single calls, the largest is not the time that the job spent. */
+    if (pps_rates[rate].over_largest && region->tally.entries > region->tally.locations)
+        value = NAN;
     region->has_rate |= 1U << rate;
     region->rates[rate] = isfinite(value) ? value : NAN;
 }
