@@ -11,6 +11,7 @@ char *pps_buffer_room(struct pps_buffer *buffer, size_t more)
 {
     size_t wanted = buffer->size + more + 1;
 
+    buffer->failed |= more >= SIZE_MAX - buffer->size;
     if (!buffer->failed && wanted > buffer->capacity) {
         buffer->data = pps_array_grow(buffer->data, &buffer->capacity, wanted, 1);
         buffer->failed = wanted > buffer->capacity;
