@@ -1,6 +1,12 @@
 unit_tests = [
+  'analysis',
+  'containers',
   'decimal',
   'grid',
+  'moments',
+  'profile',
+  'selection',
+  'sink',
   'text',
   'units',
   'writers',
