@@ -11,7 +11,8 @@ static uint32_t counter_named(const struct pps_profile *profile, const char *nam
 struct pps_operands pps_rate_operands(const struct pps_profile *profile, size_t rate)
 {
     return (struct pps_operands){counter_named(profile, pps_rates[rate].numerator),
-                                 counter_named(profile, pps_rates[rate].denominator)};
+                                 counter_named(profile, pps_rates[rate].denominator),
+                                 pps_rates[rate].over_largest};
 }
 
 enum pps_pairing pps_operand_series(const struct pps_profile *profile, uint32_t region,
@@ -23,6 +24,8 @@ enum pps_pairing pps_operand_series(const struct pps_profile *profile, uint32_t 
     series[1] = pps_profile_series(profile, region, operands.denominator);
     if (series[0] == PPS_NONE || series[1] == PPS_NONE)
         return PPS_NO_OPERANDS;
+    if (operands.by_location && entries > profile->regions.items[region].tally.locations)
+        return PPS_SOME_UNPAIRED;
     return profile->series.items[series[0]].statistics.count == entries &&
                    profile->series.items[series[1]].statistics.count == entries
                ? PPS_ALL_PAIRED
@@ -36,9 +39,6 @@ void pps_set_rate(struct pps_region *region, size_t rate, const struct pps_stati
         pps_number_value(pps_rates[rate].over_largest ? denominator->max : denominator->sum);
     double value = pps_number_value(numerator->sum) / over / pps_rates[rate].divisor;
 
-    /* Where samples are single calls, the largest is not the time that the job spent. */
-    if (pps_rates[rate].over_largest && region->tally.entries > region->tally.locations)
-        value = NAN;
     region->has_rate |= 1U << rate;
     region->rates[rate] = isfinite(value) ? value : NAN;
 }

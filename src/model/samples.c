@@ -55,21 +55,40 @@ void pps_samples_make_real(struct pps_samples *samples)
     samples->real = true;
 }
 
+/* Adds up the samples of one place from *next on while the sum keeps its type, and moves *next. */
+static struct pps_number add_up_place(const struct pps_samples *samples, size_t *next)
+{
+    uint32_t place = pps_samples_place(samples, *next);
+    struct pps_number total = {0};
+    long double real = 0;
+    pps_int128 integer = 0;
+
+    for (; *next < samples->count && pps_samples_place(samples, *next) == place; ++*next) {
+        union pps_sample value = samples->values[*next];
+        struct pps_number sum = samples->real ? pps_number_real((double)(real += value.real))
+                                              : pps_number_integer(integer += value.integer);
+
+        if (total.type != PPS_UNDEFINED && sum.type != total.type)
+            break;
+        total = sum;
+    }
+    return total;
+}
+
 bool pps_samples_intersect(const struct pps_samples *samples, const struct pps_samples *others,
                            struct pps_samples *kept)
 {
-    struct pps_number value = {.type = samples->real ? PPS_REAL : PPS_INTEGER};
     size_t other = 0;
 
     kept->real = samples->real;
-    for (size_t i = 0; i < samples->count; i++) {
-        uint32_t place = pps_samples_place(samples, i);
+    for (size_t next = 0; next < samples->count;) {
+        uint32_t place = pps_samples_place(samples, next);
+        struct pps_number total = add_up_place(samples, &next);
 
         while (other < others->count && pps_samples_place(others, other) < place)
             other++;
-        value.integer = samples->values[i].integer;
         if (other < others->count && pps_samples_place(others, other) == place &&
-            !pps_samples_add(kept, value, place))
+            !pps_samples_add(kept, total, place))
             return false;
     }
     return true;

@@ -48,8 +48,9 @@ static inline bool pps_samples_add(struct pps_samples *samples, struct pps_numbe
 
 void pps_samples_make_real(struct pps_samples *samples);
 
-/* Fills the empty `kept` with those of `samples` whose location is also among `others`. False when
- * out of memory. */
+/* Fills the empty `kept` with those of `samples` whose location is also among `others`. A
+ * location's samples are added up into one, as far as their type holds the sum. False when out of
+ * memory. */
 bool pps_samples_intersect(const struct pps_samples *samples, const struct pps_samples *others,
                            struct pps_samples *kept);
 

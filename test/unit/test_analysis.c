@@ -136,7 +136,7 @@ static void the_longest_call_gives_no_rate_of_the_whole_job(void **state)
     add_counters(&profile, 200);
     profile.regions.items->tally.locations = 2;
     pps_derive_rates(&profile);
-    expect_rates(profile.regions.items, "ipc=1.5 mflops=5 mflops_total=nan ");
+    expect_rates(profile.regions.items, "ipc=1.5 mflops=5 ");
     pps_profile_free(&profile);
 }
 
@@ -158,6 +158,33 @@ static void unpaired_operands_are_cut_to_their_common_locations(void **state)
     pps_samples_free(&even);
     pps_samples_free(&thirds);
     pps_samples_free(&kept);
+}
+
+static void calls_of_a_location_are_added_up_while_they_fit(void **state)
+{
+    static const struct {
+        struct pps_number calls[3], totals[2];
+    } cases[] = {
+        {{REAL(0.5), REAL(2), REAL(4)}, {REAL(6.5)}},
+        {{INTEGER(1), INTEGER(-2), INTEGER(4)}, {INTEGER(3)}},
+        {{INTEGER(INT64_MAX), INTEGER(2), INTEGER(4)}, {INTEGER(INT64_MAX), INTEGER(6)}},
+        {{REAL(0x1p1023), REAL(0x1p1023), REAL(0)}, {REAL(0x1p1023), REAL(0x1p1023)}},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < PPS_COUNT(cases); i++) {
+        struct pps_samples calls = {0};
+        struct pps_samples kept = {0};
+
+        for (size_t k = 0; k < 3; k++)
+            assert_true(pps_samples_add(&calls, cases[i].calls[k], 5));
+        assert_true(pps_samples_intersect(&calls, &calls, &kept));
+        assert_int_equal(kept.count, cases[i].totals[1].type == PPS_UNDEFINED ? 1 : 2);
+        for (size_t k = 0; k < kept.count; k++)
+            assert_int_equal(kept.values[k].integer, cases[i].totals[k].integer);
+        pps_samples_free(&calls);
+        pps_samples_free(&kept);
+    }
 }
 
 static void a_rate_stays_if_it_or_both_operands_are_named(void **state)
@@ -235,6 +262,7 @@ int main(void)
         cmocka_unit_test(rates_need_counters_on_the_same_locations),
         cmocka_unit_test(the_longest_call_gives_no_rate_of_the_whole_job),
         cmocka_unit_test(unpaired_operands_are_cut_to_their_common_locations),
+        cmocka_unit_test(calls_of_a_location_are_added_up_while_they_fit),
         cmocka_unit_test(a_rate_stays_if_it_or_both_operands_are_named),
         cmocka_unit_test(regions_are_kept_by_glob_and_self_time),
     };
