@@ -11,7 +11,7 @@ struct pps_team {
     /* A duplicate, so that our messages never meet the application's. */
     MPI_Comm comm;
     int rank, size;
-    /* The most bytes in one MPI call, whose counts and displacements are ints. */
+    /* The most bytes in one MPI call, whose counts and displacements are ints. At least 48. */
     size_t message_limit;
 };
 

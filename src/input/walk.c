@@ -13,6 +13,8 @@ struct folder {
     dev_t device;
     ino_t inode;
     bool listed;
+    /* A file was taken from it. */
+    bool fruitful;
 };
 
 struct walker {
@@ -71,7 +73,7 @@ static int report(const struct walker *walker, const char *path, const char *act
 static int identify(struct walker *walker, const char *path, const struct stat *status,
                     uint32_t *id, struct pps_error *error)
 {
-    struct folder folder = {status->st_dev, status->st_ino, false};
+    struct folder folder = {.device = status->st_dev, .inode = status->st_ino};
     uint32_t hash = pps_hash(folder.device, &folder.inode, sizeof folder.inode);
 
     for (size_t probe = 0; (*id = pps_index_next(&walker->index, hash, &probe)) != PPS_NONE;)
@@ -95,6 +97,7 @@ static int consider(struct walker *walker, DIR *listing, uint32_t folder,
     if (entry->d_type != DT_DIR) {
         int taken = walk->visit(walk->context, folder, name, false, error);
 
+        walker->folders.items[folder].fruitful |= taken > 0;
         if (taken != 0 || (entry->d_type != DT_LNK && entry->d_type != DT_UNKNOWN))
             return taken < 0 ? -1 : 0;
     }
@@ -218,20 +221,58 @@ static int take_arguments(struct walker *walker, pps_strings *paths, struct pps_
     return status;
 }
 
+static bool has_fruit(const struct walker *walker, uint32_t top)
+{
+    char *const *paths = walker->walk->folders->items;
+    size_t length = strlen(paths[top]);
+    bool holds_any = strcmp(paths[top], ".") == 0 || strcmp(paths[top], "/") == 0;
+
+    for (size_t i = 0; !walker->folders.items[top].fruitful && i < walker->folders.count; i++)
+        if (walker->folders.items[i].fruitful &&
+            (holds_any || (strncmp(paths[i], paths[top], length) == 0 && paths[i][length] == '/')))
+            return true;
+    return walker->folders.items[top].fruitful;
+}
+
+/* Among several paths, a folder with nothing in it is most likely that of a job that died. */
+static int report_barren(struct walker *walker, const pps_strings *paths, struct pps_error *error)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        struct stat status;
+        uint32_t folder;
+
+        if (stat(path, &status) < 0)
+            continue;
+        if (identify(walker, path, &status, &folder, error) < 0)
+            return -1;
+        if (walker->folders.items[folder].listed && !has_fruit(walker, folder) &&
+            pps_problems_add(walker->walk->problems, path, "no profile in this folder", error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 int pps_walk(const struct pps_walk *walk, const char *const *paths, size_t count,
              struct pps_error *error)
 {
     struct walker walker = {.walk = walk};
     pps_strings arguments = {0};
+    pps_strings folders = {0};
     int status = 0;
 
     for (size_t i = 0; status == 0 && i < count; i++)
         status = pps_strings_add(&arguments, paths[i]) ? 0 : pps_error_memory(error);
     if (status == 0)
         status = take_arguments(&walker, &arguments, error);
+    for (size_t i = 0; status == 0 && count > 1 && i < walker.waiting.count; i++)
+        status = pps_strings_add(&folders, walker.waiting.items[i]) ? 0 : pps_error_memory(error);
     if (status == 0)
         status = list_waiting(&walker, error);
+    if (status == 0)
+        status = report_barren(&walker, &folders, error);
     pps_strings_free(&arguments);
+    pps_strings_free(&folders);
     pps_strings_free(&walker.waiting);
     pps_strings_free(&walker.links);
     pps_index_free(&walker.index);

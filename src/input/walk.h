@@ -17,7 +17,8 @@ struct pps_walk {
     /* Gets the folders' paths, without "./" or a final "/". A folder reached twice is there once,
      * and their order depends neither on that of the arguments nor on the file system. */
     pps_strings *folders;
-    /* Gets the paths that do not exist, and the folders that cannot be listed. */
+    /* Gets the paths that do not exist, the folders that cannot be listed and, if there are several
+     * paths, each folder among them under which nothing was taken. */
     pps_problems *problems;
 };
 

@@ -344,6 +344,12 @@ class Discovery(EngineTest):
         self.assertEqual([each["file"] for each in summary["problems"]], ["nowhere"])
         self.assertEqual([run["files"] for run in summary["runs"]], [2])
 
+    def test_folder_without_profiles_is_named_among_several(self):
+        self.write("died/job.log", "killed")
+        summary = self.summary("died", "top", "died/job.log", status=3)
+        self.assertEqual(summary["problems"],
+                         [{"file": "died", "cause": "no profile in this folder"}])
+
 
 class Launching(EngineTest):
     def setUp(self):
