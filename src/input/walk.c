@@ -25,6 +25,8 @@ struct walker {
     /* Folders to list next. Links wait until there are no others, so that a run bears its own name
      * and not that of a link such as "latest". */
     pps_strings waiting, links;
+    /* Paths that led to a folder which had been listed under another name. */
+    pps_strings revisited;
     struct pps_buffer path;
 };
 
@@ -125,7 +127,7 @@ static int list_entries(struct walker *walker, DIR *listing, const char *path,
     if (identify(walker, path, &status, &folder, error) < 0)
         return -1;
     if (walker->folders.items[folder].listed)
-        return 0;
+        return pps_strings_add(&walker->revisited, path) ? 0 : pps_error_memory(error);
     walker->folders.items[folder].listed = true;
     for (;;) {
         errno = 0;
@@ -221,17 +223,24 @@ static int take_arguments(struct walker *walker, pps_strings *paths, struct pps_
     return status;
 }
 
+static bool lies_under(const char *path, const char *top)
+{
+    size_t length = strlen(top);
+
+    return strcmp(top, ".") == 0 || strcmp(top, "/") == 0 ||
+           (strncmp(path, top, length) == 0 && path[length] == '/');
+}
+
 static bool has_fruit(const struct walker *walker, uint32_t top)
 {
     char *const *paths = walker->walk->folders->items;
-    size_t length = strlen(paths[top]);
-    bool holds_any = strcmp(paths[top], ".") == 0 || strcmp(paths[top], "/") == 0;
+    bool found = walker->folders.items[top].fruitful;
 
-    for (size_t i = 0; !walker->folders.items[top].fruitful && i < walker->folders.count; i++)
-        if (walker->folders.items[i].fruitful &&
-            (holds_any || (strncmp(paths[i], paths[top], length) == 0 && paths[i][length] == '/')))
-            return true;
-    return walker->folders.items[top].fruitful;
+    for (size_t i = 0; !found && i < walker->folders.count; i++)
+        found = walker->folders.items[i].fruitful && lies_under(paths[i], paths[top]);
+    for (size_t i = 0; !found && i < walker->revisited.count; i++)
+        found = lies_under(walker->revisited.items[i], paths[top]);
+    return found;
 }
 
 /* Among several paths, a folder with nothing in it is most likely that of a job that died. */
@@ -275,6 +284,7 @@ int pps_walk(const struct pps_walk *walk, const char *const *paths, size_t count
     pps_strings_free(&folders);
     pps_strings_free(&walker.waiting);
     pps_strings_free(&walker.links);
+    pps_strings_free(&walker.revisited);
     pps_index_free(&walker.index);
     pps_buffer_free(&walker.path);
     free(walker.folders.items);

@@ -107,11 +107,15 @@ class TestCase(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def run_command(self, *args, ranks=None, cwd=None, env=None, status=0, program=PARPROFSUM):
+    def run_command(self, *args, ranks=None, cwd=None, env=None, status=0, program=PARPROFSUM,
+                    launched_leaks=False):
         """Runs parprofsum, under the launcher if `ranks` is given, and returns its Result.
 
         Fails on a sanitizer report, or on an exit status other than `status` (None allows any).
+        Telling our leaks from MPI's takes seconds, so a launched run asks with `launched_leaks`.
         """
+        if ranks is not None and not launched_leaks:
+            env = {"ASAN_OPTIONS": "detect_leaks=0", **(env or {})}
         launcher = [] if ranks is None else [MPIEXEC, "-n", ranks]
         command = [str(word) for word in (*launcher, program, *args)]
         result = execute(command, cwd or self.scratch, env)

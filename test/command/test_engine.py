@@ -188,6 +188,14 @@ class Numbers(EngineTest):
             with self.subTest(run["name"]):
                 self.assert_run(run, runs[run["name"]])
 
+    def test_shared_and_private_runs_and_problems_leak_on_no_rank(self):
+        self.write_ragged("all/large", 4, 60, 4)
+        self.write_ragged("all/small", 5, 1, 4)
+        self.write("all/large/rank_59.json", profile(1))
+        self.write("all/large/rank_000060.json", "{")
+        summary = self.summary("all", ranks=3, status=3, launched_leaks=True)
+        self.assertEqual([len(run["problems"]) for run in summary["runs"]], [2, 0])
+
 
 class Ranks(EngineTest):
     def test_duplicate_in_one_folder_adds_nothing(self):
