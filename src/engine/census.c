@@ -42,6 +42,19 @@ static void sort_by_rank(struct pps_claim *claims, size_t count)
     }
 }
 
+/* Of two claims that are next to each other by rank. */
+static bool is_duplicate(const struct pps_plan *plan, const struct pps_claim *first,
+                         const struct pps_claim *second)
+{
+    if (first->rank != second->rank || first->file == second->file)
+        return false;
+
+    uint32_t reader = plan->runs.items[pps_plan_file(plan, first->file)->run].reader;
+
+    return !pps_readers[reader]->label_parts ||
+           strcmp(pps_plan_name(plan, first->file), pps_plan_name(plan, second->file)) == 0;
+}
+
 /* Turns away the files that clash with an earlier one. `claims` are by rank. */
 static int check_claims(struct census *census, size_t job, const struct pps_claim *claims,
                         size_t count, struct pps_error *error)
@@ -54,7 +67,7 @@ static int check_claims(struct census *census, size_t job, const struct pps_clai
             pps_error_format(error, "it is from a job of %u ranks, but %s is from one of %u",
                              claim->job_size, pps_plan_path(plan, claims->file, &census->path),
                              claims->job_size);
-        } else if (owner && owner->rank == claim->rank && owner->file != claim->file) {
+        } else if (owner && is_duplicate(plan, owner, claim)) {
             pps_error_format(error, "duplicate of rank %u, which is taken from %s", claim->rank,
                              pps_plan_path(plan, owner->file, &census->path));
         } else {

@@ -7,6 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What makes files one run. */
+struct group {
+    uint32_t reader;
+    /* The first that holds any of them. */
+    uint32_t folder;
+    /* The start of their names, in the plan's names. */
+    size_t prefix, prefix_length;
+};
+
 struct discovery {
     struct pps_plan *plan;
     const struct pps_options *options;
@@ -14,15 +23,11 @@ struct discovery {
     /* NULL unless the user named the format. */
     const struct pps_reader *only;
     bool one_path;
-    struct pps_index run_index;
+    /* Beside the plan's runs, whose names are those of their folders until the walk ends. */
+    PPS_ARRAY(struct group) groups;
+    struct pps_index group_index;
     struct pps_buffer path, content;
-    uint64_t passed_over;
 };
-
-static bool is_candidate(const struct discovery *discovery, uint32_t reader)
-{
-    return !discovery->only || discovery->only == pps_readers[reader];
-}
 
 /* Shortens a merged run's name to the folder that holds `folder` too. */
 static void keep_common_folder(char *name, const char *folder)
@@ -37,31 +42,81 @@ static void keep_common_folder(char *name, const char *folder)
     name[common > 0 ? common : 1] = '\0';
 }
 
-static int find_run(struct discovery *discovery, const char *folder, uint32_t reader, uint32_t *id,
+static bool is_same_group(const struct discovery *discovery, const struct group *a,
+                          const struct group *b)
+{
+    const char *names = discovery->plan->names.data;
+
+    return a->reader == b->reader && (discovery->options->merge || a->folder == b->folder) &&
+           a->prefix_length == b->prefix_length &&
+           memcmp(names + a->prefix, names + b->prefix, a->prefix_length) == 0;
+}
+
+static int find_run(struct discovery *discovery, struct group group, uint32_t *id,
                     struct pps_error *error)
 {
     struct pps_plan *plan = discovery->plan;
-    bool merge = discovery->options->merge;
-    uint32_t hash = pps_hash(reader, folder, merge ? 0 : strlen(folder));
+    const char *folder = plan->folders.items[group.folder];
+    uint64_t seed = (uint64_t)(discovery->options->merge ? 0 : group.folder) << 32 | group.reader;
+    uint32_t hash = pps_hash(seed, plan->names.data + group.prefix, group.prefix_length);
 
     for (size_t probe = 0;
-         (*id = pps_index_next(&discovery->run_index, hash, &probe)) != PPS_NONE;) {
-        struct pps_planned_run *run = &plan->runs.items[*id];
-
-        if (run->reader == reader && merge)
-            keep_common_folder(run->name, folder);
-        if (run->reader == reader && (merge || strcmp(run->name, folder) == 0))
+         (*id = pps_index_next(&discovery->group_index, hash, &probe)) != PPS_NONE;) {
+        if (is_same_group(discovery, &discovery->groups.items[*id], &group)) {
+            if (group.folder != discovery->groups.items[*id].folder)
+                keep_common_folder(plan->runs.items[*id].name, folder);
             return 0;
+        }
     }
 
-    struct pps_planned_run run = {.name = strdup(folder), .reader = reader};
+    struct pps_planned_run run = {.name = strdup(folder), .reader = group.reader};
 
     *id = (uint32_t)plan->runs.count;
     if (!run.name || !PPS_PUSH(plan->runs, run)) {
         free(run.name);
         return pps_error_memory(error);
     }
-    return pps_index_add(&discovery->run_index, hash, *id) ? 0 : pps_error_memory(error);
+    return PPS_PUSH(discovery->groups, group) && pps_index_add(&discovery->group_index, hash, *id)
+               ? 0
+               : pps_error_memory(error);
+}
+
+static int add_prefixes_to_names(struct discovery *discovery, struct pps_error *error)
+{
+    struct pps_plan *plan = discovery->plan;
+
+    for (size_t i = 0; i < discovery->groups.count; i++) {
+        const struct group *group = &discovery->groups.items[i];
+        char **name = &plan->runs.items[i].name;
+
+        if (group->prefix_length == 0)
+            continue;
+        pps_path_join(&discovery->path, *name, "");
+        pps_buffer_add(&discovery->path, plan->names.data + group->prefix, group->prefix_length);
+        free(*name);
+        *name = strdup(pps_buffer_string(&discovery->path));
+        if (!*name || discovery->path.failed)
+            return pps_error_memory(error);
+    }
+    return 0;
+}
+
+/* The reader that claims a name, or PPS_NONE. A firm claim beats a tentative one. */
+static uint32_t find_claim(const struct discovery *discovery, const char *name,
+                           struct pps_name_facts *facts)
+{
+    uint32_t found = PPS_NONE;
+
+    for (uint32_t i = 0; pps_readers[i] && (found == PPS_NONE || facts->tentative); i++) {
+        struct pps_name_facts offered = {.label.rank = PPS_NONE};
+
+        if ((!discovery->only || discovery->only == pps_readers[i]) &&
+            pps_readers[i]->claims(name, &offered) && (found == PPS_NONE || !offered.tentative)) {
+            found = i;
+            *facts = offered;
+        }
+    }
+    return found;
 }
 
 /* For a file that the user named and no format claims. Leaves *reader alone if none knows it. */
@@ -70,7 +125,7 @@ static int recognise(struct discovery *discovery, const char *folder, const char
 {
     const char *path = pps_path_join(&discovery->path, folder, name);
 
-    if (!discovery->only && pps_file_read(AT_FDCWD, path, &discovery->content, error) < 0)
+    if (!discovery->only && pps_file_read_start(path, &discovery->content, error) < 0)
         return error->fatal ? -1 : pps_problems_add(discovery->problems, path, error->text, error);
 
     struct pps_input input = {
@@ -99,120 +154,51 @@ static int visit(void *context, uint32_t folder, const char *name, bool named,
                  struct pps_error *error)
 {
     struct discovery *discovery = context;
-    const char *folder_path = discovery->plan->folders.items[folder];
-    const struct pps_name_facts no_facts = {.label.rank = PPS_NONE};
-    struct pps_name_facts facts = no_facts;
-    uint32_t reader = PPS_NONE;
-    uint32_t run;
+    struct pps_plan *plan = discovery->plan;
+    struct pps_name_facts facts = {.label.rank = PPS_NONE};
+    uint32_t reader = find_claim(discovery, name, &facts);
 
-    for (uint32_t i = 0; pps_readers[i] && reader == PPS_NONE; i++) {
-        if (is_candidate(discovery, i) && pps_readers[i]->claims(name, &facts))
-            reader = i;
-        else
-            facts = no_facts;
-    }
     /* A backup that a shell's pattern brought in would count its rank twice. */
     if (reader == PPS_NONE && named &&
         (discovery->only || discovery->one_path || !is_backup(name)) &&
-        recognise(discovery, folder_path, name, &reader, error) < 0)
+        recognise(discovery, plan->folders.items[folder], name, &reader, error) < 0)
         return -1;
     if (reader == PPS_NONE) {
-        discovery->passed_over++;
+        plan->passed_over++;
         return 0;
     }
-    if (find_run(discovery, folder_path, reader, &run, error) < 0 ||
-        pps_plan_add_file(discovery->plan, folder, name, run, facts.label, error) < 0)
+
+    struct group group = {reader, folder, plan->names.size, facts.run_name_length};
+    struct pps_planned_file file = {.tentative = facts.tentative && !(named && discovery->only),
+                                    .folder = folder,
+                                    .label = facts.label};
+
+    if (pps_plan_add_file(plan, file, name, error) < 0 ||
+        find_run(discovery, group, &plan->files.items[plan->files.count - 1].run, error) < 0)
         return -1;
     return 1;
 }
 
-static int compare_runs(const void *left, const void *right)
+int pps_plan_found_nothing(const struct pps_plan *plan, const char *const *paths, size_t count,
+                           const struct pps_options *options, struct pps_error *error)
 {
-    const struct pps_planned_run *a = left;
-    const struct pps_planned_run *b = right;
-    int order = strcmp(a->name, b->name);
+    unsigned long long others = plan->passed_over + plan->files.count;
+    struct pps_buffer text = {0};
+    const char *separator = ". Looked for ";
 
-    return order != 0 ? order : strcmp(pps_readers[a->reader]->name, pps_readers[b->reader]->name);
-}
-
-static int sort_runs(struct pps_plan *plan, struct pps_error *error)
-{
-    uint32_t *positions = pps_array_zeroed(plan->runs.count, sizeof *positions);
-
-    if (!positions)
-        return pps_error_memory(error);
-    for (uint32_t i = 0; i < plan->runs.count; i++)
-        plan->runs.items[i].first = i;
-    pps_array_sort(plan->runs.items, plan->runs.count, sizeof *plan->runs.items, compare_runs);
-    for (uint32_t i = 0; i < plan->runs.count; i++)
-        positions[plan->runs.items[i].first] = i;
-    for (size_t i = 0; i < plan->files.count; i++)
-        plan->files.items[i].run = positions[plan->files.items[i].run];
-    free(positions);
-    return 0;
-}
-
-static int compare_files(const void *left, const void *right, void *names)
-{
-    const struct pps_planned_file *a = left;
-    const struct pps_planned_file *b = right;
-
-    if (a->run != b->run)
-        return PPS_COMPARE(a->run, b->run);
-    if (pps_location_key(a->label) != pps_location_key(b->label))
-        return PPS_COMPARE(pps_location_key(a->label), pps_location_key(b->label));
-    if (a->folder != b->folder)
-        return PPS_COMPARE(a->folder, b->folder);
-    return strcmp((char *)names + a->name, (char *)names + b->name);
-}
-
-/* Sorts the files, drops any that was reached twice, and gives each run its range and each file
- * without a rank the next free one. */
-static void number_files(struct pps_plan *plan)
-{
-    struct pps_planned_file *files = plan->files.items;
-    struct pps_planned_file previous = {.run = PPS_NONE};
-
-    qsort_r(files, plan->files.count, sizeof *files, compare_files, plan->names.data);
-    for (size_t i = 0; i < plan->files.count; i++) {
-        struct pps_planned_file file = files[i];
-        struct pps_planned_run *run = &plan->runs.items[file.run];
-
-        if (compare_files(&previous, &file, plan->names.data) == 0)
-            continue;
-        if (file.run != previous.run)
-            run->first = plan->end;
-        previous = file;
-        if (file.label.rank == PPS_NONE)
-            file.label.rank = plan->end > run->first ? files[plan->end - 1].label.rank + 1 : 0;
-        files[plan->end++] = file;
-        run->end = plan->end;
-    }
-    plan->files.count = plan->end;
-}
-
-static int found_nothing(struct discovery *discovery, const char *const *paths, size_t count,
-                         struct pps_error *error)
-{
-    struct pps_buffer *text = &discovery->path;
-    const char *separator = "Looked for ";
-
-    text->size = 0;
-    pps_buffer_format(text, "no profile in %s", count == 1 ? paths[0] : "the paths given");
-    if (discovery->passed_over > 0)
-        pps_buffer_format(text, ", only %llu other file%s",
-                          (unsigned long long)discovery->passed_over,
-                          discovery->passed_over == 1 ? "" : "s");
-    pps_buffer_text(text, ". ");
-    for (uint32_t i = 0; pps_readers[i]; i++) {
-        if (is_candidate(discovery, i)) {
-            pps_buffer_format(text, "%s%s: %s", separator, pps_readers[i]->name,
-                              pps_readers[i]->looks_for);
+    pps_buffer_format(&text, "no profile in %s", count == 1 ? paths[0] : "the paths given");
+    if (others > 0)
+        pps_buffer_format(&text, ", only %llu other file%s", others, others == 1 ? "" : "s");
+    for (const struct pps_reader *const *reader = pps_readers; *reader; reader++) {
+        if (!options->input_format || strcmp(options->input_format, (*reader)->name) == 0) {
+            pps_buffer_format(&text, "%s%s: %s", separator, (*reader)->name, (*reader)->looks_for);
             separator = "; ";
         }
     }
-    return text->failed ? pps_error_memory(error)
-                        : pps_error_set(error, "%s", pps_buffer_string(text));
+    if (pps_buffer_check(&text, error) == 0)
+        pps_error_format(error, "%s", pps_buffer_string(&text));
+    pps_buffer_free(&text);
+    return -1;
 }
 
 int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t count,
@@ -229,12 +215,13 @@ int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t co
     int status = pps_walk(&walk, paths, count, error);
 
     if (status == 0)
-        status = plan->files.count > 0 ? sort_runs(plan, error)
-                                       : found_nothing(&discovery, paths, count, error);
+        status = plan->files.count > 0 ? add_prefixes_to_names(&discovery, error)
+                                       : pps_plan_found_nothing(plan, paths, count, options, error);
     if (status == 0)
-        number_files(plan);
+        status = pps_plan_number(plan, error);
     pps_problems_sort(problems);
-    pps_index_free(&discovery.run_index);
+    free(discovery.groups.items);
+    pps_index_free(&discovery.group_index);
     pps_buffer_free(&discovery.path);
     pps_buffer_free(&discovery.content);
     return status;

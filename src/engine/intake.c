@@ -66,6 +66,8 @@ static int load(struct pps_intake *intake, const struct pps_planned_file *file, 
                 struct pps_error *error)
 {
     const struct pps_plan *plan = intake->plan;
+    const struct pps_reader *reader = pps_readers[plan->runs.items[file->run].reader];
+    bool (*wanted)(const struct pps_input *) = file->tentative ? reader->recognises : NULL;
 
     if (file->folder != intake->folder) {
         if (intake->folder_descriptor >= 0)
@@ -75,9 +77,20 @@ static int load(struct pps_intake *intake, const struct pps_planned_file *file, 
             open(plan->folders.items[file->folder], O_PATH | O_DIRECTORY | O_CLOEXEC);
     }
     if (intake->folder_descriptor < 0)
-        return pps_file_read(AT_FDCWD, path, &intake->content, error);
-    return pps_file_read(intake->folder_descriptor, plan->names.data + file->name, &intake->content,
-                         error);
+        return pps_file_read_if(AT_FDCWD, path, wanted, &intake->content, error);
+    return pps_file_read_if(intake->folder_descriptor, plan->names.data + file->name, wanted,
+                            &intake->content, error);
+}
+
+/* Turns a file's failure into a problem of the run, unless it is fatal. */
+static int leave_out(struct pps_job *job, const char *path, bool doubtful, struct pps_error *error)
+{
+    pps_problems *problems = &job->run.problems;
+
+    if (error->fatal || pps_problems_add(problems, path, error->text, error) < 0)
+        return -1;
+    problems->items[problems->count - 1].doubtful = doubtful;
+    return 0;
 }
 
 static int read_file(struct pps_intake *intake, struct pps_job *job, uint32_t number,
@@ -87,15 +100,17 @@ static int read_file(struct pps_intake *intake, struct pps_job *job, uint32_t nu
     const char *path = pps_plan_path(intake->plan, number, &intake->path);
     uint32_t reader = job->planned->reader;
 
-    if (pps_buffer_check(&intake->path, error) < 0 || load(intake, file, path, error) < 0)
+    if (pps_buffer_check(&intake->path, error) < 0)
         return -1;
+    if (load(intake, file, path, error) < 0)
+        return leave_out(job, path, file->tentative, error);
 
     struct pps_input input = {path, intake->content.data, intake->content.size, file->label};
 
     pps_sink_begin(intake->sink, &job->store);
     if (pps_readers[reader]->read(intake->states.items[reader], &input, intake->sink, error) < 0 ||
         pps_sink_check(intake->sink, error) < 0)
-        return -1;
+        return leave_out(job, path, false, error);
     return pps_sink_commit(intake->sink, number, error);
 }
 
@@ -128,9 +143,7 @@ int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32
             skipped++;
         if (skipped < skip_count && skip[skipped] == number)
             continue;
-        if (read_file(intake, job, number, error) < 0 &&
-            (error->fatal || pps_problems_add(&job->run.problems, pps_buffer_string(&intake->path),
-                                              error->text, error) < 0))
+        if (read_file(intake, job, number, error) < 0)
             return -1;
         report_progress(intake);
     }

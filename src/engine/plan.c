@@ -24,11 +24,10 @@ const char *pps_plan_path(const struct pps_plan *plan, uint32_t number, struct p
     return pps_path_join(path, plan->folders.items[file->folder], plan->names.data + file->name);
 }
 
-int pps_plan_add_file(struct pps_plan *plan, uint32_t folder, const char *name, uint32_t run,
-                      struct pps_location label, struct pps_error *error)
+int pps_plan_add_file(struct pps_plan *plan, struct pps_planned_file file, const char *name,
+                      struct pps_error *error)
 {
-    struct pps_planned_file file = {plan->names.size, folder, run, label};
-
+    file.name = plan->names.size;
     pps_pack_string(&plan->names, name);
     if (plan->names.failed || plan->files.count == PPS_NONE || !PPS_PUSH(plan->files, file))
         return pps_error_memory(error);
@@ -64,8 +63,7 @@ static void pack_share(const struct pps_plan *plan, uint32_t first, uint32_t end
         const struct pps_planned_file *file = &plan->files.items[i];
         bool same_folder = i > first && file[-1].folder == file->folder;
 
-        PPS_PACK(message, file->run);
-        PPS_PACK(message, file->label);
+        PPS_PACK(message, *file);
         pps_pack_string(message, same_folder ? "" : plan->folders.items[file->folder]);
         pps_pack_string(message, plan->names.data + file->name);
     }
@@ -76,18 +74,16 @@ static int unpack_share(struct pps_plan *plan, const char *cursor, struct pps_er
     PPS_UNPACK(&cursor, plan->first);
     PPS_UNPACK(&cursor, plan->end);
     for (uint32_t i = plan->first; i < plan->end; i++) {
-        uint32_t run;
-        struct pps_location label;
+        struct pps_planned_file file;
 
-        PPS_UNPACK(&cursor, run);
-        PPS_UNPACK(&cursor, label);
+        PPS_UNPACK(&cursor, file);
 
         const char *folder = pps_unpack_string(&cursor);
 
         if (*folder && !pps_strings_add(&plan->folders, folder))
             return pps_error_memory(error);
-        if (pps_plan_add_file(plan, (uint32_t)plan->folders.count - 1, pps_unpack_string(&cursor),
-                              run, label, error) < 0)
+        file.folder = (uint32_t)plan->folders.count - 1;
+        if (pps_plan_add_file(plan, file, pps_unpack_string(&cursor), error) < 0)
             return -1;
     }
     return 0;

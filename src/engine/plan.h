@@ -8,7 +8,9 @@
 
 struct pps_planned_file {
     /* An offset into the plan's names. */
-    size_t name;
+    uint64_t name : 63;
+    /* See struct pps_name_facts. */
+    uint64_t tentative : 1;
     uint32_t folder, run;
     struct pps_location label;
 };
@@ -32,6 +34,8 @@ struct pps_plan {
     PPS_ARRAY(struct pps_planned_file) files;
     pps_strings folders;
     struct pps_buffer names;
+    /* On rank 0: the files that no format claims. */
+    uint64_t passed_over;
 };
 
 void pps_plan_free(struct pps_plan *plan);
@@ -45,8 +49,22 @@ static inline const struct pps_planned_file *pps_plan_file(const struct pps_plan
 /* Replaces the buffer's content with the file's path, and returns it. */
 const char *pps_plan_path(const struct pps_plan *plan, uint32_t number, struct pps_buffer *path);
 
-int pps_plan_add_file(struct pps_plan *plan, uint32_t folder, const char *name, uint32_t run,
-                      struct pps_location label, struct pps_error *error);
+static inline const char *pps_plan_name(const struct pps_plan *plan, uint32_t number)
+{
+    return plan->names.data + pps_plan_file(plan, number)->name;
+}
+
+/* Sets the file's `name` itself. */
+int pps_plan_add_file(struct pps_plan *plan, struct pps_planned_file file, const char *name,
+                      struct pps_error *error);
+
+/* On rank 0, once all files are added: orders runs and files, drops any file that was reached
+ * twice, and completes the labels. */
+int pps_plan_number(struct pps_plan *plan, struct pps_error *error);
+
+/* On rank 0, when no file is a profile: fails, saying what was looked for. */
+int pps_plan_found_nothing(const struct pps_plan *plan, const char *const *paths, size_t count,
+                           const struct pps_options *options, struct pps_error *error);
 
 /* On rank 0: fills the empty plan, with all files as its own. Paths that cannot be searched become
  * problems. Fails, saying what it looked for, if there is no file. */

@@ -93,8 +93,9 @@ static int consume(struct dealer *dealer, uint32_t file, pps_problems *problems,
     if (pps_buffer_check(answer, error) < 0 || pps_buffer_check(&dealer->path, error) < 0)
         return -1;
 
-    struct pps_record record = {path, pps_plan_file(&dealer->plan, file)->label, answer->data,
-                                answer->size - 1};
+    const struct pps_planned_file *planned = pps_plan_file(&dealer->plan, file);
+    struct pps_record record = {path, dealer->plan.runs.items[planned->run].name, planned->label,
+                                answer->data, answer->size - 1};
 
     if (answer->data[record.size] != RENDERED) {
         pps_error_format(error, "%s", answer->data);

@@ -11,6 +11,8 @@
 /* Borrowed while it is consumed. */
 struct pps_record {
     const char *path;
+    /* The name of its run. */
+    const char *run;
     struct pps_location label;
     const char *data;
     size_t size;

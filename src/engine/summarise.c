@@ -141,7 +141,30 @@ static int discover(struct pipeline *pipeline, const char *const *paths, size_t 
     return 0;
 }
 
-static int conclude(struct pipeline *pipeline, struct pps_error *error)
+/* Whether any of a run's files turned out to be a profile, good or bad. */
+static bool is_real(const struct pps_run *run)
+{
+    for (size_t i = 0; i < run->problems.count; i++)
+        if (!run->problems.items[i].doubtful)
+            return true;
+    return run->files > 0;
+}
+
+static void drop_unreal_runs(struct pps_summary *summary)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < summary->runs.count; i++) {
+        if (is_real(&summary->runs.items[i]))
+            summary->runs.items[kept++] = summary->runs.items[i];
+        else
+            pps_run_free(&summary->runs.items[i]);
+    }
+    summary->runs.count = kept;
+}
+
+static int conclude(struct pipeline *pipeline, const char *const *paths, size_t count,
+                    struct pps_error *error)
 {
     struct pps_summary *summary = pipeline->summary;
     const struct pps_buffer *finished = &pipeline->finished;
@@ -153,6 +176,9 @@ static int conclude(struct pipeline *pipeline, struct pps_error *error)
         if (pps_run_unpack(&summary->runs.items[position], &cursor, error) < 0)
             return -1;
     }
+    drop_unreal_runs(summary);
+    if (summary->runs.count == 0)
+        return pps_plan_found_nothing(&pipeline->plan, paths, count, &pipeline->options, error);
     for (size_t i = 0; i < summary->runs.count; i++)
         usable |= summary->runs.items[i].files > 0;
     if (!usable)
@@ -175,7 +201,7 @@ static int run_pipeline(struct pipeline *pipeline, const char *const *paths, siz
         lap(pipeline, PPS_ASSIGN, pps_plan_assign(team, &pipeline->plan, error)) < 0 ||
         run_jobs(pipeline, error) < 0 || pps_team_gather(team, &pipeline->finished, error) < 0)
         return -1;
-    status = root ? lap(pipeline, PPS_DERIVE, conclude(pipeline, error)) : 0;
+    status = root ? lap(pipeline, PPS_DERIVE, conclude(pipeline, paths, count, error)) : 0;
     return pps_team_agree(team, status, error);
 }
 

@@ -37,13 +37,15 @@ static int make_room_for_rest(int descriptor, struct pps_buffer *content, struct
     return 0;
 }
 
-static int read_all(int descriptor, struct pps_buffer *content, struct pps_error *error)
+/* Reads on to the end of the file, or until there are `most` bytes, and pads them. */
+static int read_up_to(int descriptor, size_t most, struct pps_buffer *content,
+                      struct pps_error *error)
 {
     uint64_t size;
 
-    if (!pps_buffer_room(content, FIRST_READ))
+    if (!pps_buffer_room(content, FIRST_READ + PPS_INPUT_PADDING))
         return pps_error_memory(error);
-    for (;;) {
+    while (content->size < most) {
         size_t room = content->capacity - content->size - PPS_INPUT_PADDING;
 
         if (room == 0) {
@@ -52,7 +54,8 @@ static int read_all(int descriptor, struct pps_buffer *content, struct pps_error
             continue;
         }
 
-        ssize_t got = read(descriptor, content->data + content->size, room);
+        ssize_t got = read(descriptor, content->data + content->size,
+                           room < most - content->size ? room : most - content->size);
 
         if (got == 0)
             break;
@@ -70,7 +73,25 @@ static int read_all(int descriptor, struct pps_buffer *content, struct pps_error
     return 0;
 }
 
+static int read_if(int descriptor, bool (*wanted)(const struct pps_input *start),
+                   struct pps_buffer *content, struct pps_error *error)
+{
+    if (read_up_to(descriptor, FIRST_READ, content, error) < 0)
+        return -1;
+    if (wanted && content->size == 0)
+        return pps_error_set(error, "the file is empty");
+    if (wanted &&
+        !wanted(&(struct pps_input){.path = "", .data = content->data, .size = content->size}))
+        return pps_error_set(error, "named like a profile, but its content is not one");
+    return content->size < FIRST_READ ? 0 : read_up_to(descriptor, SIZE_MAX, content, error);
+}
+
 int pps_file_read(int folder, const char *name, struct pps_buffer *content, struct pps_error *error)
+{
+    return pps_file_read_if(folder, name, NULL, content, error);
+}
+
+static int open_input(int folder, const char *name, struct pps_error *error)
 {
     int descriptor;
 
@@ -78,11 +99,33 @@ int pps_file_read(int folder, const char *name, struct pps_buffer *content, stru
     do
         descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     while (descriptor < 0 && errno == EINTR);
+    return descriptor >= 0 ? descriptor : pps_error_set(error, "cannot open: %s", strerror(errno));
+}
+
+int pps_file_read_if(int folder, const char *name, bool (*wanted)(const struct pps_input *start),
+                     struct pps_buffer *content, struct pps_error *error)
+{
+    int descriptor = open_input(folder, name, error);
+
     if (descriptor < 0)
-        return pps_error_set(error, "cannot open: %s", strerror(errno));
+        return -1;
     content->size = 0;
 
-    int status = read_all(descriptor, content, error);
+    int status = read_if(descriptor, wanted, content, error);
+
+    close(descriptor);
+    return status;
+}
+
+int pps_file_read_start(const char *path, struct pps_buffer *content, struct pps_error *error)
+{
+    int descriptor = open_input(AT_FDCWD, path, error);
+
+    if (descriptor < 0)
+        return -1;
+    content->size = 0;
+
+    int status = read_up_to(descriptor, FIRST_READ, content, error);
 
     close(descriptor);
     return status;

@@ -24,6 +24,14 @@ struct pps_input {
 int pps_file_read(int folder, const char *name, struct pps_buffer *content,
                   struct pps_error *error);
 
+/* Like pps_file_read, but it reads no further than the first 256 KiB, and fails, unless `wanted`
+ * says yes to those. */
+int pps_file_read_if(int folder, const char *name, bool (*wanted)(const struct pps_input *start),
+                     struct pps_buffer *content, struct pps_error *error);
+
+/* Reads the first 256 KiB only. */
+int pps_file_read_start(const char *path, struct pps_buffer *content, struct pps_error *error);
+
 /* Steps over a UTF-8 byte-order mark. Fails for a file that is empty or UTF-16. */
 int pps_input_as_text(struct pps_input *input, struct pps_error *error);
 

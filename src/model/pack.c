@@ -102,6 +102,7 @@ void pps_problems_pack(const pps_problems *problems, struct pps_buffer *message)
     for (size_t i = 0; i < problems->count; i++) {
         pps_pack_string(message, problems->items[i].file);
         pps_pack_string(message, problems->items[i].cause);
+        PPS_PACK(message, problems->items[i].doubtful);
     }
 }
 
@@ -115,6 +116,7 @@ int pps_problems_unpack(pps_problems *problems, const char **cursor, struct pps_
 
         if (pps_problems_add(problems, file, pps_unpack_string(cursor), error) < 0)
             return -1;
+        PPS_UNPACK(cursor, problems->items[problems->count - 1].doubtful);
     }
     return 0;
 }

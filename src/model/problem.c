@@ -6,7 +6,7 @@
 int pps_problems_add(pps_problems *problems, const char *file, const char *cause,
                      struct pps_error *error)
 {
-    struct pps_problem problem = {strdup(file), strdup(cause)};
+    struct pps_problem problem = {.file = strdup(file), .cause = strdup(cause)};
 
     if (problem.file && problem.cause && PPS_PUSH(*problems, problem))
         return 0;

@@ -9,6 +9,8 @@ struct pps_problem {
     char *file;
     /* Starts with "line N: " where there is a line to name. */
     char *cause;
+    /* The file may be no profile at all, and then there is no problem. */
+    bool doubtful;
 };
 
 typedef PPS_ARRAY(struct pps_problem) pps_problems;

@@ -99,6 +99,15 @@ uint32_t pps_sink_metric(struct pps_sink *sink, const char *name, const char *un
     return (uint32_t)sink->columns.count - 1;
 }
 
+uint32_t pps_sink_extreme(struct pps_sink *sink, const char *name, const char *unit, bool greatest)
+{
+    uint32_t column = pps_sink_metric(sink, name, unit, PPS_GAUGE);
+
+    if (!sink->failed)
+        sink->columns.items[column].pick = greatest ? fmax : fmin;
+    return column;
+}
+
 uint32_t pps_sink_time(struct pps_sink *sink, double ticks_per_second)
 {
     if (!sink->failed) {
@@ -277,7 +286,9 @@ void pps_sink_real(struct pps_sink *sink, uint32_t entry, uint32_t metric, doubl
 
     if (!cells)
         return;
-    if (!sink->entries.items[entry].recursive)
+    if (sink->columns.items[metric].pick && cells[metric].count > 0)
+        cells[metric].real = sink->columns.items[metric].pick(cells[metric].real, value);
+    else if (!sink->entries.items[entry].recursive)
         add_real(sink, &cells[metric], value, 1);
     if (metric == PPS_TIME_COLUMN) {
         struct pps_cell *above = parent_self(sink, &sink->entries.items[entry]);

@@ -20,6 +20,9 @@ enum pps_sampling pps_sink_sampling(const struct pps_sink *sink);
 uint32_t pps_sink_metric(struct pps_sink *sink, const char *name, const char *unit,
                          enum pps_kind kind);
 
+/* A gauge of reals, of which a sample is the least, or the greatest, of the values given. */
+uint32_t pps_sink_extreme(struct pps_sink *sink, const char *name, const char *unit, bool greatest);
+
 /* The number of `time`, whose values the reader gives in 1 / ticks_per_second of a second. Integer
  * ticks are added and subtracted exactly, and converted last. */
 uint32_t pps_sink_time(struct pps_sink *sink, double ticks_per_second);

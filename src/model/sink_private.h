@@ -35,6 +35,8 @@ struct pps_staged_location {
 struct pps_column {
     uint32_t metric;
     enum pps_kind kind;
+    /* NULL, or what picks the one value that is kept of two. */
+    double (*pick)(double, double);
     bool used;
 };
 

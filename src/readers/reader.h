@@ -10,6 +10,16 @@
 struct pps_name_facts {
     /* Rank PPS_NONE, the default: such files are numbered in name order, after the others. */
     struct pps_location label;
+    /* Where a folder may hold several runs: so many bytes at the start of the name tell its run. */
+    size_t run_name_length;
+    /* Other files have such names too. This one is a profile if the reader recognises it, or any
+     * other file of its run; otherwise it is passed over. */
+    bool tentative;
+};
+
+struct pps_named_file {
+    const char *name;
+    struct pps_location label;
 };
 
 struct pps_reader {
@@ -20,16 +30,23 @@ struct pps_reader {
 
     /* Whether a file of this base name is a profile of the format. Fills in the facts if so. */
     bool (*claims)(const char *name, struct pps_name_facts *facts);
-    /* Whether content is of the format. Asked only of a file that was named on the command line
-     * and that no format claims. */
+    /* Whether content is of the format. Asked of a file that is claimed tentatively, or that was
+     * named on the command line and that no format claims. It may see only the first 256 KiB. */
     bool (*recognises)(const struct pps_input *input);
+
+    /* NULL where a file stands for the whole of each rank in it. Otherwise a rank's files are parts
+     * of it, and this sets their labels, having seen all names of the run, in no given order. Equal
+     * names get equal labels, and only they are duplicates. Files with one label may give the same
+     * location: their samples are not added up. */
+    int (*label_parts)(struct pps_named_file *files, size_t count, struct pps_error *error);
 
     /* Memory that is reused from file to file, and from run to run. `create` returns NULL when out
      * of memory. Both are NULL if the reader needs none. */
     void *(*create)(void);
     void (*destroy)(void *state);
 
-    /* Gives one file to the sink. The cause of a failure names the line, but not the file. */
+    /* Gives one file to the sink. The cause of a failure names the line, but not the file. A file
+     * for which no location is started is passed over. */
     int (*read)(void *state, struct pps_input *input, struct pps_sink *sink,
                 struct pps_error *error);
 };
