@@ -1,3 +1,4 @@
+command_sources += files('subcommand.c')
 command_sources += files('papi_detail.c', 'papi_json.c', 'papi_main.c', 'papi_stream.c',
   'papi_summary.c')
 replaced_tools += 'papi_hl_output_writer.py'

@@ -2,6 +2,7 @@
 
 #include "compat/papi_stream.h"
 #include "compat/papi_summary.h"
+#include "compat/subcommand.h"
 #include "console/progress.h"
 #include "engine/summarise.h"
 #include "writers/output_file.h"
@@ -200,13 +201,8 @@ static enum pps_exit run(const struct pps_team *team, const struct request *requ
 enum pps_exit pps_compat_papi_main(const struct pps_team *team, int argc, char **argv)
 {
     struct request request = {.source = "papi_hl_output"};
-    struct pps_error error;
 
     if (parse_arguments(team, argc, argv, &request) != PPS_EXIT_DONE)
         return PPS_EXIT_USAGE;
-    if (!request.help)
-        return run(team, &request);
-    if (pps_team_rank(team) == 0)
-        fputs(help, stdout);
-    return pps_console_flush(&error) < 0 ? pps_console_fail(team, &error) : PPS_EXIT_DONE;
+    return request.help ? pps_subcommand_print(team, help) : run(team, &request);
 }

@@ -1,0 +1,10 @@
+/* What the subcommands that replace other tools have in common. */
+#ifndef PPS_COMPAT_SUBCOMMAND_H
+#define PPS_COMPAT_SUBCOMMAND_H
+
+#include "console/console.h"
+
+/* Prints a fixed text, such as the help, from rank 0, and returns how the command ends. */
+enum pps_exit pps_subcommand_print(const struct pps_team *team, const char *text);
+
+#endif
