@@ -3,6 +3,7 @@ unit_tests = [
   'containers',
   'decimal',
   'grid',
+  'hpctoolkit_text',
   'moments',
   'profile',
   'selection',
