@@ -9,6 +9,7 @@ library_sources += files(
   'reduce.c',
   'statistics.c',
   'stream.c',
+  'stream_server.c',
   'summarise.c',
   'team.c',
   'unify.c',
