@@ -1,10 +1,12 @@
 #include "cli/commands.h"
 
 #include "compat/papi_main.h"
+#include "compat/profstats_main.h"
 
 const struct pps_command pps_commands[] = {
     {"summary", NULL, "statistics over ranks for each region (the default)", pps_summary_main},
     {"papi-hl-output-writer", "papi_hl_output_writer.py",
      "replaces PAPI's papi_hl_output_writer.py", pps_compat_papi_main},
+    {"profstats", "profstats", "replaces Arbor's profstats", pps_compat_profstats_main},
     {0},
 };

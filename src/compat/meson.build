@@ -2,3 +2,5 @@ command_sources += files('subcommand.c')
 command_sources += files('papi_detail.c', 'papi_json.c', 'papi_main.c', 'papi_stream.c',
   'papi_summary.c')
 replaced_tools += 'papi_hl_output_writer.py'
+command_sources += files('profstats_keys.c', 'profstats_main.c', 'profstats_raw.c')
+replaced_tools += 'profstats'

@@ -1,11 +1,14 @@
 #include "readers/reader.h"
 
+#include "readers/arbor/reader.h"
 #include "readers/papi/reader.h"
 
 #include <string.h>
 
 const struct pps_reader *const pps_readers[] = {
     &pps_papi_reader,
+    &pps_arbor_reader,
+    &pps_arbor_meters_reader,
     NULL,
 };
 

@@ -1,5 +1,6 @@
 /* Tidy CSV, quoted as RFC 4180 says: a row for each run, region and metric. */
 #include "base/text.h"
+#include "writers/csv_cell.h"
 #include "writers/writer.h"
 
 #include <inttypes.h>
@@ -13,13 +14,6 @@ struct sheet {
     struct pps_buffer path, cell;
 };
 
-static bool looks_like_formula(const char *text)
-{
-    char first = text[strspn(text, " ")];
-
-    return first != '\0' && strchr("=+-@\t\r\n", first);
-}
-
 /* Adds a cell and its comma. */
 static void add_text(struct sheet *sheet, const char *bytes, size_t length)
 {
@@ -27,23 +21,14 @@ static void add_text(struct sheet *sheet, const char *bytes, size_t length)
     pps_text_utf8(&sheet->cell, bytes, length);
 
     const char *text = pps_buffer_string(&sheet->cell);
-    size_t size = sheet->cell.failed ? 0 : sheet->cell.size;
-    /* Some spreadsheets split at semicolons or tabs, which could uncover a formula. */
-    bool quoted = strcspn(text, ",\"\r\n;\t") < size;
 
-    pps_buffer_text(&sheet->row, quoted ? "\"" : "");
-    pps_buffer_text(&sheet->row, looks_like_formula(text) ? "'" : "");
-    for (size_t i = 0; i < size; i++)
-        pps_buffer_repeat(&sheet->row, text[i], text[i] == '"' ? 2 : 1);
-    pps_buffer_text(&sheet->row, quoted ? "\"," : ",");
+    pps_csv_text(&sheet->row, text, sheet->cell.failed ? 0 : sheet->cell.size);
+    pps_buffer_text(&sheet->row, ",");
 }
 
 static void add_number(struct sheet *sheet, struct pps_number number)
 {
-    if (number.type == PPS_INTEGER)
-        pps_decimal_integer(&sheet->row, number.integer);
-    else if (number.type == PPS_REAL)
-        pps_decimal_real(&sheet->row, number.real);
+    pps_csv_number(&sheet->row, number);
     pps_buffer_text(&sheet->row, ",");
 }
 

@@ -1,5 +1,6 @@
 library_sources += files(
   'csv.c',
+  'csv_cell.c',
   'grid.c',
   'json.c',
   'output_file.c',

@@ -1,0 +1,152 @@
+/* The quick way through a rank's profile. It judges nothing: what it does not expect is left to
+ * Jansson. Like the tokens, each step advances *at past what it takes, or returns false. */
+#include "base/limits.h"
+#include "readers/arbor/tree.h"
+#include "readers/papi/tokens.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { DEEPEST = 100, INTEGER_DIGITS = 18 };
+
+/* Appends a run of digits to *value, which may wrap, and returns their count. */
+static size_t take_digits(const char **at, uint64_t *value)
+{
+    const char *first = *at;
+    const char *next = first;
+
+    for (; *next >= '0' && *next <= '9'; next++)
+        *value = *value * 10 + (uint64_t)(*next - '0');
+    *at = next;
+    return (size_t)(next - first);
+}
+
+/* Where a double holds both operands exactly, their quotient is rounded as strtod would round. */
+static bool divide_exactly(uint64_t digits, size_t decimals, double *value)
+{
+    static const double powers[] = {1e0, 1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
+                                    1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
+
+    if (FLT_EVAL_METHOD != 0 || digits >> DBL_MANT_DIG != 0 || decimals >= PPS_COUNT(powers))
+        return false;
+    *value = (double)digits / powers[decimals];
+    return true;
+}
+
+static bool take_number(const char **at, struct pps_number *number)
+{
+    const char *start = *at = pps_token_skip_blanks(*at);
+    bool negative = pps_token_here(at, "-");
+    uint64_t digits = 0, exponent = 0;
+    size_t whole = take_digits(at, &digits), decimals = 0;
+    double real;
+
+    if (whole == 0 || (whole > 1 && start[negative] == '0') ||
+        (pps_token_here(at, ".") && (decimals = take_digits(at, &digits)) == 0))
+        return false;
+
+    bool scaled = pps_token_here(at, "e") || pps_token_here(at, "E");
+
+    if (scaled) {
+        *at += **at == '+' || **at == '-';
+        if (take_digits(at, &exponent) == 0)
+            return false;
+    } else if (decimals == 0) {
+        *number = pps_number_integer(negative ? -(pps_int128)digits : digits);
+        return whole <= INTEGER_DIGITS;
+    }
+    if (!scaled && whole + decimals <= INTEGER_DIGITS && divide_exactly(digits, decimals, &real))
+        *number = pps_number_real(negative ? -real : real);
+    else
+        *number = pps_number_real(strtod(start, NULL));
+    return number->type == PPS_REAL;
+}
+
+static bool take_count(const char **at, uint32_t least, uint32_t *count)
+{
+    struct pps_number number;
+
+    if (!take_number(at, &number) || number.type != PPS_INTEGER || number.integer < least ||
+        number.integer > PPS_MAX_LABEL)
+        return false;
+    *count = (uint32_t)number.integer;
+    return true;
+}
+
+/* Printable ASCII without escapes. */
+static bool take_name(const char **at, struct pps_arbor_node *node)
+{
+    if (!pps_token_next(at, "\""))
+        return false;
+
+    const char *end = node->name = *at;
+
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    node->name_length = (size_t)(end - node->name);
+    *at = end;
+    return pps_token_here(at, "\"");
+}
+
+/* Takes a comma and the key, or nothing. */
+static inline bool take_further_key(const char **at, const char *key)
+{
+    const char *next = *at;
+
+    if (!pps_token_next(&next, ",") || !pps_token_next(&next, key))
+        return false;
+    *at = next;
+    return true;
+}
+
+static bool take_node(const char **at, struct pps_arbor_tree *tree, uint32_t parent, int depth)
+{
+    struct pps_arbor_node node = {.parent = parent};
+    uint32_t self = (uint32_t)tree->nodes.count;
+
+    if (depth > DEEPEST || !pps_token_next(at, "{") || !pps_token_next(at, "\"name\":") ||
+        !take_name(at, &node))
+        return false;
+
+    /* A leaf's time follows its name. That of any other node may also follow its children. */
+    bool timed = take_further_key(at, "\"time\":");
+
+    if ((timed && !take_number(at, &node.time)) || !PPS_PUSH(tree->nodes, node))
+        return false;
+    if (take_further_key(at, "\"regions\":")) {
+        if (!pps_token_next(at, "["))
+            return false;
+        do {
+            if (!take_node(at, tree, self, depth + 1))
+                return false;
+        } while (pps_token_next(at, ","));
+        if (!pps_token_here(at, "]"))
+            return false;
+    }
+    if (!timed &&
+        !(take_further_key(at, "\"time\":") && take_number(at, &tree->nodes.items[self].time)))
+        return false;
+    return pps_token_next(at, "}");
+}
+
+/* A member that may be absent, and whose number is not used. */
+static inline bool pass_over(const char **at, const char *key)
+{
+    struct pps_number unused;
+
+    return !take_further_key(at, key) || take_number(at, &unused);
+}
+
+bool pps_arbor_scan(struct pps_arbor_tree *tree, const struct pps_input *input)
+{
+    const char *at = input->data;
+
+    tree->nodes.count = 0;
+    return pps_token_next(&at, "{") && pps_token_next(&at, "\"communicators\":") &&
+           take_count(&at, 1, &tree->job_size) && pass_over(&at, "\"efficiency\":") &&
+           take_further_key(&at, "\"rank\":") && take_count(&at, 0, &tree->rank) &&
+           take_further_key(&at, "\"regions\":") && take_node(&at, tree, PPS_NONE, 0) &&
+           pass_over(&at, "\"threads\":") && pass_over(&at, "\"throughput\":") &&
+           pass_over(&at, "\"wall time\":") && pps_token_next(&at, "}") &&
+           pps_token_skip_blanks(at) == input->data + input->size;
+}
