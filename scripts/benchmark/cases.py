@@ -6,7 +6,8 @@ from functools import partial
 
 from .commands import Command, duckdb, original, parprofsum, read_floor
 from .figures import Figure, cost, memory, speedup
-from .workloads import Workload, papi
+from .profstats import PROFSTATS
+from .workloads import Workload, arbor, papi
 
 
 @dataclass(frozen=True)
@@ -46,4 +47,10 @@ CASES = [
     Case("papi-large", "PAPI, a few files of 20,000 calls",
          Workload("papi-large", partial(papi.generate, calls=20_000), files=16),
          FLOORS + PAPI_PEERS),
+    Case("arbor", "Arbor, a small tree for each rank",
+         Workload("arbor", arbor.generate, files=20_000), [
+             *FLOORS,
+             speedup(ALONE, PROFSTATS, at_least=5),
+             speedup(parprofsum("profstats"), PROFSTATS, at_least=5),
+         ]),
 ]

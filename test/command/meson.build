@@ -1,4 +1,7 @@
 command_tests = [
+  'arbor_corpus',
+  'arbor_reader',
+  'profstats',
   'papi_corpus',
   'papi_reader',
   'papi_writer',

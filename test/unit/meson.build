@@ -11,6 +11,7 @@ unit_tests = [
   'text',
   'units',
   'writers',
+  'arbor_tree',
   'papi_load',
   'papi_scanner',
 ]

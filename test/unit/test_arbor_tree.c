@@ -1,4 +1,5 @@
-/* A rank's Arbor profile: what is read, what is refused, and that the scanner agrees with Jansson. */
+/* A rank's Arbor profile: what is read, what is refused, and that the scanner agrees with Jansson.
+ */
 #include "readers/arbor/tree.h"
 #include "unit.h"
 
