@@ -7,7 +7,7 @@ from functools import partial
 from .commands import Command, duckdb, original, parprofsum, read_floor
 from .figures import Figure, cost, memory, speedup
 from .profstats import PROFSTATS
-from .workloads import Workload, arbor, papi
+from .workloads import Workload, arbor, hpctoolkit, papi
 
 
 @dataclass(frozen=True)
@@ -52,5 +52,11 @@ CASES = [
              *FLOORS,
              speedup(ALONE, PROFSTATS, at_least=5),
              speedup(parprofsum("profstats"), PROFSTATS, at_least=5),
+         ]),
+    Case("hpctoolkit", "HPCToolkit, a log and two profiles for each rank",
+         Workload("hpctoolkit", hpctoolkit.generate, files=20_000), [
+             cost(ALONE, read_floor(), at_most=2.5),
+             speedup(parprofsum("hpcsummary"), original("hpcsummary", interpreter="python2.7"),
+                     at_least=5),
          ]),
 ]

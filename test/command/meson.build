@@ -7,6 +7,7 @@ command_tests = [
   'papi_writer',
   'command',
   'engine',
+  'hpcsummary',
   'library',
   'outputs',
   'report',

@@ -1,0 +1,46 @@
+/* A measurement directory as hpcsummary sees it: the logs' counts and the profiles' sizes. */
+#ifndef PPS_COMPAT_HPCSUMMARY_FOLDER_H
+#define PPS_COMPAT_HPCSUMMARY_FOLDER_H
+
+#include "engine/team.h"
+#include "model/problem.h"
+#include "readers/hpctoolkit/log.h"
+#include "readers/hpctoolkit/name.h"
+
+struct pps_hpcsummary_file {
+    /* Its `program` is the start of the whole name. */
+    struct pps_hpctoolkit_name name;
+    /* Of a profile; -1 if it is not known. */
+    int64_t size;
+};
+
+struct pps_hpcsummary_process {
+    /* Its log, if any, and then its profiles by thread. */
+    const struct pps_hpcsummary_file *files;
+    uint32_t file_count;
+    /* It is in the report. */
+    bool counted;
+    /* All -1 without a log. */
+    struct pps_hpctoolkit_log log;
+};
+
+/* Zeroed but for `path`, which is borrowed, it is empty. */
+struct pps_hpcsummary_folder {
+    const char *path;
+    /* In the order of pps_hpctoolkit_process_compare. */
+    PPS_ARRAY(struct pps_hpcsummary_process) processes;
+    /* Then a process counts only if its log can be read. Otherwise its profiles are enough. */
+    bool has_logs;
+    PPS_ARRAY(struct pps_hpcsummary_file) files;
+    struct pps_buffer names;
+};
+
+/* Collective. Fills rank 0's folder, and adds to its problems. No profile is opened. */
+int pps_hpcsummary_folder_read(const struct pps_team *team, struct pps_hpcsummary_folder *folder,
+                               pps_problems *problems, struct pps_error *error);
+void pps_hpcsummary_folder_free(struct pps_hpcsummary_folder *folder);
+
+/* The name of the process's profile of thread 0, or NULL. */
+const char *pps_hpcsummary_main_profile(const struct pps_hpcsummary_process *process);
+
+#endif
