@@ -1,6 +1,7 @@
 #include "readers/reader.h"
 
 #include "readers/arbor/reader.h"
+#include "readers/hpctoolkit/reader.h"
 #include "readers/papi/reader.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@ const struct pps_reader *const pps_readers[] = {
     &pps_papi_reader,
     &pps_arbor_reader,
     &pps_arbor_meters_reader,
+    &pps_hpctoolkit_reader,
     NULL,
 };
 

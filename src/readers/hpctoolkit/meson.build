@@ -1,1 +1,10 @@
-library_sources += files('log.c', 'name.c')
+library_sources += files(
+  'hpcrun.c',
+  'labels.c',
+  'log.c',
+  'metrics.c',
+  'name.c',
+  'reader.c',
+  'sections.c',
+  'totals.c',
+)

@@ -1,0 +1,13 @@
+/* Locations for the files of a run in which several processes may have one rank. */
+#ifndef PPS_READERS_HPCTOOLKIT_LABELS_H
+#define PPS_READERS_HPCTOOLKIT_LABELS_H
+
+#include "readers/reader.h"
+
+/* The reader's `label_parts`. Of the processes that have one program and rank, the first keeps its
+ * thread numbers, and the k-th after it has k times a power of ten added to them: 1000, or more if
+ * the run has such threads. Where that passes PPS_MAX_LABEL, the thread is PPS_NONE. A file whose
+ * name is not one of hpcrun's keeps its label. */
+int pps_hpctoolkit_label(struct pps_named_file *files, size_t count, struct pps_error *error);
+
+#endif

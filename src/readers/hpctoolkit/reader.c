@@ -1,0 +1,118 @@
+#include "readers/hpctoolkit/reader.h"
+
+#include "base/limits.h"
+#include "readers/hpctoolkit/hpcrun.h"
+#include "readers/hpctoolkit/labels.h"
+#include "readers/hpctoolkit/log.h"
+#include "readers/hpctoolkit/name.h"
+
+#include <stdlib.h>
+
+static const char renumbered_note[] =
+    "Several processes of one program have the same rank, as those outside MPI do. Each further "
+    "one has its thread numbers raised by a multiple of 1000.";
+static const char threads_note[] =
+    "Threads other than the main one have samples. Any that work in the background, as the MPI "
+    "library's do, lower the minimum and the median and raise the imbalance.";
+
+static bool claims(const char *name, struct pps_name_facts *facts)
+{
+    const char *suffix = strrchr(name, '.');
+    struct pps_hpctoolkit_name parsed;
+
+    /* macOS leaves such a companion beside each file that it copies. */
+    if (name[0] == '.' && name[1] == '_')
+        return false;
+    if (!pps_hpctoolkit_name_parse(name, &parsed))
+        return suffix && strcmp(suffix, ".hpcrun") == 0;
+    facts->label = (struct pps_location){parsed.rank, parsed.thread};
+    return true;
+}
+
+static void *create(void)
+{
+    return calloc(1, sizeof(struct pps_hpcrun));
+}
+
+static void destroy(void *state)
+{
+    pps_hpcrun_free(state);
+    free(state);
+}
+
+static int read_log(const struct pps_input *input, const struct pps_hpctoolkit_name *name,
+                    struct pps_sink *sink, struct pps_error *error)
+{
+    static const char *const metrics[PPS_HPCTOOLKIT_COUNTS] = {
+        [PPS_HPCTOOLKIT_RECORDED] = "samples",
+        [PPS_HPCTOOLKIT_BLOCKED] = "blocked",
+        [PPS_HPCTOOLKIT_ERRANT] = "errant",
+        [PPS_HPCTOOLKIT_TROLLED] = "trolled",
+    };
+    struct pps_hpctoolkit_log log;
+
+    if (input->size == 0 && name->rank == 0)
+        return pps_error_set(error,
+                             "the log is empty: process %u was killed, or is still running. It "
+                             "may be of any rank, since a log is named for rank 0 until its "
+                             "process ends",
+                             name->pid);
+    if (pps_hpctoolkit_log_parse(input, &log, error) < 0)
+        return -1;
+
+    uint32_t root =
+        pps_sink_enter(sink, PPS_NONE, name->program, name->program_length, PPS_CALLS_UNKNOWN);
+
+    for (size_t i = 0; i < PPS_COUNT(metrics); i++)
+        if (log.counts[i] >= 0)
+            pps_sink_integer(sink, root, pps_sink_metric(sink, metrics[i], "", PPS_COUNTER),
+                             log.counts[i]);
+    return 0;
+}
+
+static int read_profile(struct pps_hpcrun *hpcrun, const struct pps_input *input,
+                        const struct pps_hpctoolkit_name *name, struct pps_sink *sink,
+                        struct pps_error *error)
+{
+    struct pps_counted_text program = {name->program, name->program_length};
+
+    hpcrun->totals.gave_values = false;
+    if (pps_hpcrun_read(hpcrun, input, program, sink, error) < 0)
+        return -1;
+    if (name->thread != 0 && hpcrun->totals.gave_values)
+        pps_sink_note(sink, threads_note);
+    return 0;
+}
+
+static int read_file(void *state, struct pps_input *input, struct pps_sink *sink,
+                     struct pps_error *error)
+{
+    const char *slash = strrchr(input->path, '/');
+    struct pps_hpctoolkit_name name;
+
+    /* Taken under a made-up rank, a renamed copy would count its thread twice. */
+    if (!pps_hpctoolkit_name_parse(slash ? slash + 1 : input->path, &name))
+        return pps_error_set(error, "its name does not tell its process: hpcrun names a profile "
+                                    "PROGRAM-RANK-THREAD-HOST-PID-GENERATION.hpcrun");
+    if (input->label.thread == PPS_NONE)
+        return pps_error_set(error,
+                             "too many processes have rank %u: their thread numbers would pass %d",
+                             name.rank, PPS_MAX_LABEL);
+    if (input->label.thread != name.thread)
+        pps_sink_note(sink, renumbered_note);
+    pps_sink_summed_calls(sink);
+    pps_sink_location(sink, input->label);
+    return name.is_log ? read_log(input, &name, sink, error)
+                       : read_profile(state, input, &name, sink, error);
+}
+
+const struct pps_reader pps_hpctoolkit_reader = {
+    .name = "hpctoolkit",
+    .looks_for = "*.hpcrun and their logs",
+    .claims = claims,
+    .recognises = pps_hpcrun_recognises,
+    .label_parts = pps_hpctoolkit_label,
+    .create = create,
+    .destroy = destroy,
+    .read = read_file,
+};

@@ -1,0 +1,68 @@
+/* Sums by load module and metric, for one pair of metric table and load map. Stored values are
+ * exclusive, so the call tree need not be walked. */
+#ifndef PPS_READERS_HPCTOOLKIT_TOTALS_H
+#define PPS_READERS_HPCTOOLKIT_TOTALS_H
+
+#include "model/sink.h"
+#include "readers/hpctoolkit/metrics.h"
+
+/* Of stored values, before the period is multiplied in. The metric says which member is in use. */
+struct pps_hpcrun_sum {
+    pps_int128 integer;
+    double real;
+};
+
+struct pps_hpcrun_module {
+    struct pps_counted_text path;
+    uint16_t id;
+    /* Where its sums begin, or PPS_NONE while it has no value, as most never do. */
+    uint32_t first_sum;
+};
+
+/* Zeroed, it is ready for use. It borrows names from the file. */
+struct pps_hpcrun_totals {
+    pps_hpcrun_metrics metrics;
+    /* The load map, then one entry for all that is in no module. */
+    PPS_ARRAY(struct pps_hpcrun_module) modules;
+    /* By id: a position among the modules. Never cleared: it counts only if the module there has
+     * that id. */
+    uint32_t positions[UINT16_MAX + 1];
+    /* A row, by metric, for each module that has values. */
+    PPS_ARRAY(struct pps_hpcrun_sum) sums;
+    /* For giving them to a sink: by metric, its number there and its sum over the modules. */
+    PPS_ARRAY(uint32_t) columns;
+    PPS_ARRAY(struct pps_hpcrun_sum) whole;
+    struct pps_buffer name;
+    /* Set when a region is given to a sink. The owner clears it. */
+    bool gave_values;
+};
+
+void pps_hpcrun_totals_free(struct pps_hpcrun_totals *totals);
+
+/* Reads the load map at the cursor, and starts all sums afresh. */
+int pps_hpcrun_totals_read_modules(struct pps_hpcrun_totals *totals, struct pps_cursor *cursor,
+                                   struct pps_error *error);
+
+/* A module's sums by metric, valid until the next call. NULL on failure. */
+struct pps_hpcrun_sum *pps_hpcrun_totals_row(struct pps_hpcrun_totals *totals, uint16_t module,
+                                             struct pps_error *error);
+
+/* Adds the eight bytes of a stored value. `metric` must be in the table. */
+static inline void pps_hpcrun_totals_add(const struct pps_hpcrun_totals *totals,
+                                         struct pps_hpcrun_sum *row, size_t metric, uint64_t bits)
+{
+    double real;
+
+    memcpy(&real, &bits, sizeof real);
+    if (totals->metrics.items[metric].real)
+        row[metric].real += real;
+    else
+        row[metric].integer += bits;
+}
+
+/* Gives the sink's current location the program, and its modules as children. Sums of zero are
+ * left out, and so are regions that have no other. */
+int pps_hpcrun_totals_give(struct pps_hpcrun_totals *totals, struct pps_counted_text program,
+                           struct pps_sink *sink, struct pps_error *error);
+
+#endif
