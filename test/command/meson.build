@@ -2,6 +2,8 @@ command_tests = [
   'arbor_corpus',
   'arbor_reader',
   'profstats',
+  'hpctoolkit_corpus',
+  'hpctoolkit_reader',
   'papi_corpus',
   'papi_reader',
   'papi_writer',
