@@ -12,6 +12,7 @@ unit_tests = [
   'units',
   'writers',
   'arbor_tree',
+  'hpcrun_bounds',
   'hpctoolkit_labels',
   'papi_load',
   'papi_scanner',

@@ -99,6 +99,10 @@ static int try_form(struct pps_cursor cursor, enum pps_hpcrun_descriptors form,
     do {
         if (open_epoch(&cursor, form, totals, &nodes, error) < 0)
             return -1;
+        /* The zeros of a long descriptor that was cut would pass for an epoch with nothing in it.
+         * A true load map lists the program, besides our entry for no module. */
+        if (form == PPS_HPCRUN_SHORT && totals->modules.count < 2)
+            return pps_cursor_fail("load map", error);
     } while (cursor.at < cursor.end);
     return 0;
 }
