@@ -3,6 +3,7 @@
 #include "readers/arbor/tree.h"
 #include "unit.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define PROFILE(root) "{\"communicators\": 4, \"rank\": 3, \"regions\": " root "}"
@@ -101,6 +102,33 @@ static void names_each_fault(void **state)
     }
 }
 
+/* Doubles are 1 apart from 2^52, and 2 apart from 2^53. A tie goes to the even one. */
+static void rounds_to_the_nearest_double(void **state)
+{
+    static const struct {
+        const char *text;
+        double value;
+    } cases[] = {
+        {"4503599627370496.5", 0x1p52},
+        {"4503599627370496.501", 0x1p52 + 1},
+        {"4503599627370497.5", 0x1p52 + 2},
+        {"4503599627370497.499", 0x1p52 + 1},
+        {"9007199254740993.0", 0x1p53},
+        {"9007199254740993.001", 0x1p53 + 2},
+        {"0.000000000000000001", 1e-18},
+        {"9.999999999999999999", 10},
+        {"-0.0", -0.0},
+    };
+    char text[128];
+
+    (void)state;
+    for (size_t i = 0; i < PPS_COUNT(cases); i++) {
+        snprintf(text, sizeof text, PROFILE("{\"name\": \"t\", \"time\": %s}"), cases[i].text);
+        assert_int_equal(load(text), 0);
+        expect_number(cases[i].text, tree.nodes.items[0].time, pps_number_real(cases[i].value));
+    }
+}
+
 static void write_digits(uint64_t *seed, size_t most)
 {
     for (size_t left = 1 + random_below(seed, most); left > 0; left--)
@@ -191,6 +219,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_nodes_depth_first),
         cmocka_unit_test(names_each_fault),
+        cmocka_unit_test(rounds_to_the_nearest_double),
         cmocka_unit_test(scanner_agrees_with_jansson),
     };
 

@@ -4,10 +4,9 @@
 #include "readers/arbor/tree.h"
 #include "readers/papi/tokens.h"
 
-#include <float.h>
 #include <stdlib.h>
 
-enum { DEEPEST = 100, INTEGER_DIGITS = 18 };
+enum { DEEPEST = 100, INTEGER_DIGITS = 18, UNSIGNED_DIGITS = 19 };
 
 /* Appends a run of digits to *value, which may wrap, and returns their count. */
 static size_t take_digits(const char **at, uint64_t *value)
@@ -21,16 +20,25 @@ static size_t take_digits(const char **at, uint64_t *value)
     return (size_t)(next - first);
 }
 
-/* Where a double holds both operands exactly, their quotient is rounded as strtod would round. */
-static bool divide_exactly(uint64_t digits, size_t decimals, double *value)
+/* digits / 10^decimals, rounded as strtod would round it, in a fraction of its time. Both operands
+ * are scaled to 64 bits, which gives a quotient of at least 62. With any remainder marked in its
+ * last bit, the conversion is the only rounding. `digits` is not 0. */
+static double divide_exactly(uint64_t digits, size_t decimals)
 {
-    static const double powers[] = {1e0, 1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
-                                    1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
+    enum { QUOTIENT_BITS = 62 };
+    uint64_t power = 1;
 
-    if (FLT_EVAL_METHOD != 0 || digits >> DBL_MANT_DIG != 0 || decimals >= PPS_COUNT(powers))
-        return false;
-    *value = (double)digits / powers[decimals];
-    return true;
+    while (decimals-- > 0)
+        power *= 10;
+
+    int digits_shift = __builtin_clzll(digits);
+    int power_shift = __builtin_clzll(power);
+    pps_int128 dividend = (pps_int128)(digits << digits_shift) << QUOTIENT_BITS;
+    uint64_t divisor = power << power_shift;
+    int64_t quotient = (int64_t)(dividend / divisor);
+
+    quotient |= (pps_int128)quotient * divisor != dividend;
+    return ldexp((double)quotient, power_shift - digits_shift - QUOTIENT_BITS);
 }
 
 static bool take_number(const char **at, struct pps_number *number)
@@ -39,7 +47,6 @@ static bool take_number(const char **at, struct pps_number *number)
     bool negative = pps_token_here(at, "-");
     uint64_t digits = 0, exponent = 0;
     size_t whole = take_digits(at, &digits), decimals = 0;
-    double real;
 
     if (whole == 0 || (whole > 1 && start[negative] == '0') ||
         (pps_token_here(at, ".") && (decimals = take_digits(at, &digits)) == 0))
@@ -55,8 +62,8 @@ static bool take_number(const char **at, struct pps_number *number)
         *number = pps_number_integer(negative ? -(pps_int128)digits : digits);
         return whole <= INTEGER_DIGITS;
     }
-    if (!scaled && whole + decimals <= INTEGER_DIGITS && divide_exactly(digits, decimals, &real))
-        *number = pps_number_real(negative ? -real : real);
+    if (!scaled && whole + decimals <= UNSIGNED_DIGITS && digits > 0)
+        *number = pps_number_real((negative ? -1 : 1) * divide_exactly(digits, decimals));
     else
         *number = pps_number_real(strtod(start, NULL));
     return number->type == PPS_REAL;
@@ -88,8 +95,8 @@ static bool take_name(const char **at, struct pps_arbor_node *node)
     return pps_token_here(at, "\"");
 }
 
-/* Takes a comma and the key, or nothing. */
-static inline bool take_further_key(const char **at, const char *key)
+/* Takes a comma and the key, or nothing. Inlined, it compares with a constant. */
+__attribute__((always_inline)) static inline bool take_further_key(const char **at, const char *key)
 {
     const char *next = *at;
 
