@@ -13,6 +13,7 @@ command_tests = [
   'library',
   'outputs',
   'report',
+  'stream',
 ]
 
 python = find_program('python3')
