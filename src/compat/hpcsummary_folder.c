@@ -42,7 +42,8 @@ static int take_name(void *context, uint32_t place, const char *name, bool named
 
 static int compare_places(const struct pps_hpctoolkit_name *a, const struct pps_hpctoolkit_name *b)
 {
-    int order = pps_hpctoolkit_process_compare(a, b);
+    int order =
+        a->rank != b->rank ? PPS_COMPARE(a->rank, b->rank) : pps_hpctoolkit_process_compare(a, b);
 
     if (order != 0)
         return order;
@@ -58,6 +59,68 @@ static int compare_files(const void *left, const void *right)
     int order = compare_places(&a->name, &b->name);
 
     return order != 0 ? order : strcmp(a->name.program, b->name.program);
+}
+
+static int compare_processes(const void *left, const void *right)
+{
+    const struct pps_hpcsummary_process *a = left;
+    const struct pps_hpcsummary_process *b = right;
+
+    return pps_hpctoolkit_process_compare(&a->files->name, &b->files->name);
+}
+
+/* Lays the names out in the order of the files, in which everything else visits them. */
+static int rewrite_names(struct pps_hpcsummary_folder *folder, struct pps_error *error)
+{
+    struct pps_buffer names = {0};
+
+    if (!pps_buffer_room(&names, folder->names.size))
+        return pps_error_memory(error);
+    for (size_t i = 0; i < folder->files.count; i++) {
+        const char **name = &folder->files.items[i].name.program;
+        char *copy = names.data + names.size;
+
+        names.size = (size_t)(stpcpy(copy, *name) + 1 - names.data);
+        *name = copy;
+    }
+    pps_buffer_free(&folder->names);
+    folder->names = names;
+    return 0;
+}
+
+/* A listing is in no order, and a rank has few files: so they go into buckets by rank first. */
+static int sort_files(struct pps_hpcsummary_folder *folder, struct pps_error *error)
+{
+    const size_t count = folder->files.count;
+    struct pps_hpcsummary_file *listed = folder->files.items;
+    struct pps_hpcsummary_file *sorted = pps_array_zeroed(count, sizeof *sorted);
+    uint32_t *next = pps_array_zeroed(count + 1, sizeof *next);
+    unsigned shift = 0;
+
+    if (!sorted || !next) {
+        free(sorted);
+        free(next);
+        return pps_error_memory(error);
+    }
+    for (size_t i = 0; i < count; i++)
+        while (listed[i].name.rank >> shift >= count)
+            shift++;
+    for (size_t i = 0; i < count; i++)
+        next[(listed[i].name.rank >> shift) + 1]++;
+    for (size_t i = 0; i < count; i++)
+        next[i + 1] += next[i];
+    for (size_t i = 0; i < count; i++)
+        sorted[next[listed[i].name.rank >> shift]++] = listed[i];
+    free(listed);
+    folder->files.items = sorted;
+    folder->files.capacity = count;
+
+    int status = rewrite_names(folder, error);
+
+    for (size_t i = 0, first = 0; first < count; first = next[i++])
+        pps_array_sort(sorted + first, next[i] - first, sizeof *sorted, compare_files);
+    free(next);
+    return status;
 }
 
 /* Another ".log" is a job's, and no problem. */
@@ -88,7 +151,8 @@ static int parse_names(struct reading *reading, struct pps_error *error)
     return 0;
 }
 
-/* Sorts the files into processes, and leaves out any that only spells another's name differently.
+/* Makes processes of the sorted files, and leaves out any that only spells another's name
+ * differently.
  */
 static int group_files(struct reading *reading, struct pps_error *error)
 {
@@ -96,7 +160,6 @@ static int group_files(struct reading *reading, struct pps_error *error)
     struct pps_hpcsummary_file *files = folder->files.items;
     size_t kept = 0;
 
-    pps_array_sort(files, folder->files.count, sizeof *files, compare_files);
     for (size_t i = 0; i < folder->files.count; i++) {
         const struct pps_hpctoolkit_name *last = kept > 0 ? &files[kept - 1].name : NULL;
 
@@ -127,7 +190,7 @@ static int list_folder(struct reading *reading, struct pps_error *error)
     int status = pps_walk(&walk, &folder->path, 1, error);
 
     pps_strings_free(&places);
-    if (status < 0 || parse_names(reading, error) < 0)
+    if (status < 0 || parse_names(reading, error) < 0 || sort_files(folder, error) < 0)
         return -1;
     if (folder->files.count == 0 && reading->problems->count == earlier)
         return pps_problems_add(reading->problems, folder->path,
@@ -209,6 +272,8 @@ int pps_hpcsummary_folder_read(const struct pps_team *team, struct pps_hpcsummar
     if (status == 0)
         status = pps_engine_stream_list(team, &list, &stream, problems, error);
     free(files);
+    pps_array_sort(folder->processes.items, folder->processes.count,
+                   sizeof *folder->processes.items, compare_processes);
     return status < 0 ? -1 : pps_team_agree(team, name_lone_logs(&reading, error), error);
 }
 

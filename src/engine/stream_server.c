@@ -46,7 +46,9 @@ static int record_size(int folder, const char *name, struct pps_buffer *record,
 static enum pps_verdict render(struct pps_stream_server *server, const struct pps_file_order *order,
                                const char *name, struct pps_error *error)
 {
-    const char *path = pps_path_join(&server->path, pps_buffer_string(&server->folder), name);
+    const bool needs_path = !order->size_only || !server->folder_is_open;
+    const char *path =
+        needs_path ? pps_path_join(&server->path, pps_buffer_string(&server->folder), name) : "";
     const struct pps_reader *judge =
         order->recogniser == PPS_NONE ? NULL : pps_readers[order->recogniser];
     int folder = server->folder_is_open ? server->folder_descriptor : AT_FDCWD;

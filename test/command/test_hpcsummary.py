@@ -105,6 +105,12 @@ size: procs: 1, total: 3, avg: 3.0, dir: m/
         self.assertEqual([int(rank) for _, _, rank in rows[11:]], places)
         self.assertEqual(totals(result), [("samples", 1002, 501 * 1001), ("size", 1002, 1002)])
 
+    def test_ranks_far_apart(self):
+        for rank in (0, 1, 5, 2**31 - 1):
+            self.process(rank, log(rank), {0: 1, 1: 2})
+        self.assertEqual(totals(self.hpcsummary()),
+                         [("samples", 4, 2**31 + 5), ("size", 4, 4), ("size", 4, 8)])
+
     def test_ties_are_in_name_order(self):
         for pid in (9, 10):
             self.process(0, log(1), pid=pid)
