@@ -29,6 +29,7 @@ declare -A packages=(
         flake8          has_program flake8
         mypy            has_program mypy'
     [bench]='
+        lua5.3          has_program lua5.3
         time            has_program time'
 )
 

@@ -1,13 +1,13 @@
 """The table of benchmarks. A case is a workload and its figures, which name what is timed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from .commands import Command, duckdb, original, parprofsum, read_floor
 from .figures import Figure, cost, memory, speedup
 from .profstats import PROFSTATS
-from .workloads import Workload, arbor, hpctoolkit, papi
+from .workloads import Workload, arbor, comb, hpctoolkit, papi
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ PAPI = Workload("papi", papi.generate, files=100_000)
 PAPI_SCRIPT = original("papi_hl_output_writer.py", "--source")
 PAPI_DUCKDB = duckdb("duckdb-peer.sql")
 PAPI_PEERS = [speedup(ALONE, PAPI_SCRIPT), speedup(ALONE, PAPI_DUCKDB)]
+
+# The script takes files, not their directory.
+COMB_SCRIPT = original("combine_output.lua", interpreter="lua5.3")
+COMB_SCRIPT = replace(COMB_SCRIPT, argv=("sh", "-c", 'cd "$2" && exec "$0" "$1" Comb_[0-9]*',
+                                         *COMB_SCRIPT.argv))
 
 CASES = [
     Case("papi", "PAPI, many small files of one shape", PAPI, [
@@ -59,4 +64,9 @@ CASES = [
              speedup(parprofsum("hpcsummary"), original("hpcsummary", interpreter="python2.7"),
                      at_least=5),
          ]),
+    Case("comb", "Comb, four tests of nine timers", Workload("comb", comb.generate, files=20_000), [
+        cost(ALONE, read_floor()),
+        speedup(parprofsum("combine-output"), COMB_SCRIPT, at_least=10),
+        speedup(ALONE, COMB_SCRIPT),
+    ]),
 ]

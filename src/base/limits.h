@@ -15,6 +15,8 @@
 #define PPS_MAX_METRICS 10000
 /* The highest rank or thread number. */
 #define PPS_MAX_LABEL INT32_MAX
+/* Timers in one test of Comb. */
+#define PPS_MAX_COMB_TIMERS 100
 
 /* A limit as a string literal, for messages. */
 #define PPS_SPELL(limit) PPS_QUOTE(limit)

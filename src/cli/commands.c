@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "compat/combine_main.h"
 #include "compat/hpcsummary_main.h"
 #include "compat/papi_main.h"
 #include "compat/profstats_main.h"
@@ -10,5 +11,7 @@ const struct pps_command pps_commands[] = {
      "replaces PAPI's papi_hl_output_writer.py", pps_compat_papi_main},
     {"profstats", "profstats", "replaces Arbor's profstats", pps_compat_profstats_main},
     {"hpcsummary", "hpcsummary", "replaces HPCToolkit's hpcsummary", pps_compat_hpcsummary_main},
+    {"combine-output", "combine_output.lua", "replaces Comb's combine_output.lua",
+     pps_compat_combine_main},
     {0},
 };

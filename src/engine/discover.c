@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* What makes files one run. */
 struct group {
@@ -42,14 +44,32 @@ static void keep_common_folder(char *name, const char *folder)
     name[common > 0 ? common : 1] = '\0';
 }
 
-static bool is_same_group(const struct discovery *discovery, const struct group *a,
-                          const struct group *b)
+static uint32_t hash_group(const struct discovery *discovery, const struct group *group,
+                           const char *name)
 {
-    const char *names = discovery->plan->names.data;
+    uint64_t seed = (uint64_t)(discovery->options->merge ? 0 : group->folder) << 32 | group->reader;
 
-    return a->reader == b->reader && (discovery->options->merge || a->folder == b->folder) &&
-           a->prefix_length == b->prefix_length &&
-           memcmp(names + a->prefix, names + b->prefix, a->prefix_length) == 0;
+    return pps_hash(seed, name, group->prefix_length);
+}
+
+/* The run that a file of this group and name joins, or PPS_NONE if it would be the first. */
+static uint32_t known_run(const struct discovery *discovery, const struct group *group,
+                          const char *name)
+{
+    uint32_t hash = hash_group(discovery, group, name);
+    uint32_t id;
+
+    for (size_t probe = 0;
+         (id = pps_index_next(&discovery->group_index, hash, &probe)) != PPS_NONE;) {
+        const struct group *known = &discovery->groups.items[id];
+
+        if (known->reader == group->reader &&
+            (discovery->options->merge || known->folder == group->folder) &&
+            known->prefix_length == group->prefix_length &&
+            memcmp(discovery->plan->names.data + known->prefix, name, group->prefix_length) == 0)
+            break;
+    }
+    return id;
 }
 
 static int find_run(struct discovery *discovery, struct group group, uint32_t *id,
@@ -57,18 +77,16 @@ static int find_run(struct discovery *discovery, struct group group, uint32_t *i
 {
     struct pps_plan *plan = discovery->plan;
     const char *folder = plan->folders.items[group.folder];
-    uint64_t seed = (uint64_t)(discovery->options->merge ? 0 : group.folder) << 32 | group.reader;
-    uint32_t hash = pps_hash(seed, plan->names.data + group.prefix, group.prefix_length);
+    const char *name = plan->names.data + group.prefix;
 
-    for (size_t probe = 0;
-         (*id = pps_index_next(&discovery->group_index, hash, &probe)) != PPS_NONE;) {
-        if (is_same_group(discovery, &discovery->groups.items[*id], &group)) {
-            if (group.folder != discovery->groups.items[*id].folder)
-                keep_common_folder(plan->runs.items[*id].name, folder);
-            return 0;
-        }
+    *id = known_run(discovery, &group, name);
+    if (*id != PPS_NONE) {
+        if (group.folder != discovery->groups.items[*id].folder)
+            keep_common_folder(plan->runs.items[*id].name, folder);
+        return 0;
     }
 
+    uint32_t hash = hash_group(discovery, &group, name);
     struct pps_planned_run run = {.name = strdup(folder), .reader = group.reader};
 
     *id = (uint32_t)plan->runs.count;
@@ -150,6 +168,35 @@ static bool is_backup(const char *name)
     return false;
 }
 
+/* A tentative claim must hide neither a folder (a link, or an entry of unknown type) nor a named
+ * file of another format. Looking only at a run's first file costs a call a run, not one a file. */
+static int check_tentative(struct discovery *discovery, uint32_t folder, const char *name,
+                           bool named, uint32_t *reader, struct pps_name_facts *facts,
+                           struct pps_error *error)
+{
+    struct group group = {*reader, folder, 0, facts->run_name_length};
+    const char *parent = discovery->plan->folders.items[folder];
+    uint32_t recognised = PPS_NONE;
+    struct stat status;
+
+    if (known_run(discovery, &group, name) != PPS_NONE ||
+        stat(pps_path_join(&discovery->path, parent, name), &status) < 0)
+        return 0;
+    if (S_ISDIR(status.st_mode)) {
+        *reader = PPS_NONE;
+        return 0;
+    }
+    if (!named || access(discovery->path.data, R_OK) < 0 || !S_ISREG(status.st_mode))
+        return 0;
+    if (recognise(discovery, parent, name, &recognised, error) < 0)
+        return -1;
+    if (recognised != PPS_NONE && recognised != *reader) {
+        *reader = recognised;
+        *facts = (struct pps_name_facts){.label.rank = PPS_NONE};
+    }
+    return 0;
+}
+
 static int visit(void *context, uint32_t folder, const char *name, bool named,
                  struct pps_error *error)
 {
@@ -158,6 +205,9 @@ static int visit(void *context, uint32_t folder, const char *name, bool named,
     struct pps_name_facts facts = {.label.rank = PPS_NONE};
     uint32_t reader = find_claim(discovery, name, &facts);
 
+    if (facts.tentative &&
+        check_tentative(discovery, folder, name, named, &reader, &facts, error) < 0)
+        return -1;
     /* A backup that a shell's pattern brought in would count its rank twice. */
     if (reader == PPS_NONE && named &&
         (discovery->only || discovery->one_path || !is_backup(name)) &&

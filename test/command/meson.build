@@ -4,6 +4,8 @@ command_tests = [
   'profstats',
   'hpctoolkit_corpus',
   'hpctoolkit_reader',
+  'comb',
+  'comb_corpus',
   'papi_corpus',
   'papi_reader',
   'papi_writer',

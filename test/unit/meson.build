@@ -1,5 +1,6 @@
 unit_tests = [
   'analysis',
+  'comb',
   'containers',
   'decimal',
   'grid',
