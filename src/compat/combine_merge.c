@@ -171,12 +171,7 @@ static bool add_test(struct pps_combined *merge, const struct pps_comb_file *fil
 {
     struct pps_buffer *title = &merge->scratch;
 
-    title->size = 0;
-    pps_buffer_add(title, test->title.text, test->title.length);
-    if (test->subtitle.length > 0) {
-        pps_buffer_text(title, "\n");
-        pps_buffer_add(title, test->subtitle.text, test->subtitle.length);
-    }
+    pps_comb_title(test, "\n", title);
 
     uint32_t head = title->failed
                         ? PPS_NONE

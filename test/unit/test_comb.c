@@ -80,6 +80,7 @@ static void damage_is_named(void **state)
         {HEAD TIMER "u: num 1 avg 1 s min 1 s max 1 s\n", "line 4: the file mixes"},
         {HEAD "t: num 2 sum 3,0 s min 1,0 s max 2,0 s\n", "line 3: 't: num 2 sum 3,0"},
         {HEAD "t: num 2 sum nan s min 1 s max 2 s\n", "line 3: 't: num 2 sum nan"},
+        {HEAD "Starting\xc2\xa0test\n", "line 3: 'Starting\xc2\xa0test' has a no-break space"},
         {HEAD "a warning" TIMER, "line 3: 'a warningt: num"},
         {HEAD "t: num 99 avg 999999999 s min 1 s max 1 s\n", "line 3: the total of t is beyond"},
     };

@@ -209,6 +209,8 @@ static int parse_line(struct parser *parser)
                        : FAIL(parser, "the timer %.*s is in no test", PPS_SPAN_SHOWN(timer.name));
     if (ends_inside_line(parser))
         return FAIL(parser, "the file is cut short in '%.*s'", PPS_SPAN_SHOWN(line));
+    if (memmem(line.text, line.length, "\xc2\xa0", 2))
+        return FAIL(parser, "'%.*s' has a no-break space", PPS_SPAN_SHOWN(line));
     if (pps_span_starts(line, "Starting "))
         return open_test(parser);
     if (pps_span_starts(line, "Started rank "))
@@ -286,4 +288,14 @@ void pps_comb_file_free(struct pps_comb_file *file)
     free(file->tests.items);
     free(file->timers.items);
     pps_index_free(&file->titles);
+}
+
+void pps_comb_title(const struct pps_comb_test *test, const char *joint, struct pps_buffer *title)
+{
+    title->size = 0;
+    pps_buffer_add(title, test->title.text, test->title.length);
+    if (test->subtitle.length > 0) {
+        pps_buffer_text(title, joint);
+        pps_buffer_add(title, test->subtitle.text, test->subtitle.length);
+    }
 }

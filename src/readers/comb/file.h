@@ -54,6 +54,9 @@ enum pps_comb_opening pps_comb_opening(const struct pps_input *input);
 int pps_comb_parse(struct pps_comb_file *file, struct pps_input *input, struct pps_error *error);
 void pps_comb_file_free(struct pps_comb_file *file);
 
+/* Replaces the buffer's content with the whole title, with `joint` between its two lines. */
+void pps_comb_title(const struct pps_comb_test *test, const char *joint, struct pps_buffer *title);
+
 /* The timer of the memcpy test, whose name holds the size of the rank's mesh. */
 static inline bool pps_comb_is_copy_timer(struct pps_span name)
 {

@@ -73,12 +73,7 @@ static uint32_t enter_test(struct state *state, const struct pps_comb_test *test
 {
     struct pps_buffer *title = &state->title;
 
-    title->size = 0;
-    pps_buffer_add(title, test->title.text, test->title.length);
-    if (test->subtitle.length > 0) {
-        pps_buffer_text(title, " ");
-        pps_buffer_add(title, test->subtitle.text, test->subtitle.length);
-    }
+    pps_comb_title(test, " ", title);
     return pps_sink_enter(state->sink, PPS_NONE, pps_buffer_string(title), title->size,
                           PPS_CALLS_UNKNOWN);
 }
