@@ -28,6 +28,7 @@ static const struct flag {
     {"merge", SETTING, NULL, "all files of a format are one run, wherever they are"},
     {"expect-ranks", SETTING, "N", "a missing rank of the N is a problem"},
     {"strict", SETTING, NULL, "any problem is a failure"},
+    {"opens", SETTING, "N", "a rank opens at most N files at once (default: 32)"},
     {"quiet", 'q', NULL, "show no progress"},
     {"color", COLOR, "WHEN", "auto, always or never"},
     {"progress", PROGRESS, "WHEN", "auto, always or never"},

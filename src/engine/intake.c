@@ -1,37 +1,46 @@
 /* The read stage. */
 #include "engine/job.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 struct pps_intake {
     const struct pps_plan *plan;
     const struct pps_options *options;
     struct pps_sink *sink;
+    struct pps_fetcher *fetcher;
     /* By reader: its state, once it has been needed. */
     PPS_ARRAY(void *) states;
-    struct pps_buffer content, path;
-    /* Files are opened within their folder, which spares the file system a look-up of its path. */
-    uint32_t folder;
-    int folder_descriptor;
+    struct pps_buffer path;
     uint64_t files_read;
 };
 
-struct pps_intake *pps_intake_create(const struct pps_plan *plan, const struct pps_options *options)
+static struct pps_fetch_order describe_file(const void *context, size_t number)
+{
+    const struct pps_plan *plan = context;
+    const struct pps_planned_file *file = pps_plan_file(plan, (uint32_t)number);
+    const struct pps_reader *reader = pps_readers[plan->runs.items[file->run].reader];
+
+    return (struct pps_fetch_order){plan->folders.items[file->folder],
+                                    pps_plan_name(plan, (uint32_t)number),
+                                    file->tentative ? reader->recognises : NULL, PPS_FETCH_CONTENT};
+}
+
+struct pps_intake *pps_intake_create(const struct pps_team *team, const struct pps_plan *plan,
+                                     const struct pps_options *options)
 {
     struct pps_intake *intake = malloc(sizeof *intake);
 
     if (!intake)
         return NULL;
-    *intake = (struct pps_intake){.plan = plan,
-                                  .options = options,
-                                  .sink = pps_sink_create(options),
-                                  .folder = PPS_NONE,
-                                  .folder_descriptor = -1};
-    if (intake->sink)
+    *intake =
+        (struct pps_intake){.plan = plan,
+                            .options = options,
+                            .sink = pps_sink_create(options),
+                            .fetcher = pps_fetcher_create(
+                                pps_team_fetch_limits(team, options->opens), describe_file, plan)};
+    if (intake->sink && intake->fetcher)
         return intake;
-    free(intake);
+    pps_intake_destroy(intake);
     return NULL;
 }
 
@@ -42,11 +51,9 @@ void pps_intake_destroy(struct pps_intake *intake)
     for (size_t i = 0; i < intake->states.count; i++)
         if (intake->states.items[i])
             pps_readers[i]->destroy(intake->states.items[i]);
-    if (intake->folder_descriptor >= 0)
-        close(intake->folder_descriptor);
     free(intake->states.items);
+    pps_fetcher_destroy(intake->fetcher);
     pps_sink_destroy(intake->sink);
-    pps_buffer_free(&intake->content);
     pps_buffer_free(&intake->path);
     free(intake);
 }
@@ -62,24 +69,15 @@ static int prepare_reader(struct pps_intake *intake, uint32_t reader, struct pps
     return intake->states.items[reader] ? 0 : pps_error_memory(error);
 }
 
-static int load(struct pps_intake *intake, const struct pps_planned_file *file, const char *path,
-                struct pps_error *error)
+/* Where the files end that this rank reads one after the other from the job on. Its share is the
+ * end of a shared run, whole runs, and the start of a shared run; the whole ones are read first. */
+static uint32_t end_of_stretch(const struct pps_plan *plan, const struct pps_planned_run *run)
 {
-    const struct pps_plan *plan = intake->plan;
-    const struct pps_reader *reader = pps_readers[plan->runs.items[file->run].reader];
-    bool (*wanted)(const struct pps_input *) = file->tentative ? reader->recognises : NULL;
+    const struct pps_planned_run *last = &plan->runs.items[pps_plan_file(plan, plan->end - 1)->run];
 
-    if (file->folder != intake->folder) {
-        if (intake->folder_descriptor >= 0)
-            close(intake->folder_descriptor);
-        intake->folder = file->folder;
-        intake->folder_descriptor =
-            open(plan->folders.items[file->folder], O_PATH | O_DIRECTORY | O_CLOEXEC);
-    }
-    if (intake->folder_descriptor < 0)
-        return pps_file_read_if(AT_FDCWD, path, wanted, &intake->content, error);
-    return pps_file_read_if(intake->folder_descriptor, plan->names.data + file->name, wanted,
-                            &intake->content, error);
+    if (run->shared)
+        return run->end < plan->end ? run->end : plan->end;
+    return last->shared ? last->first : plan->end;
 }
 
 /* Turns a file's failure into a problem of the run, unless it is fatal. */
@@ -99,14 +97,13 @@ static int read_file(struct pps_intake *intake, struct pps_job *job, uint32_t nu
     const struct pps_planned_file *file = pps_plan_file(intake->plan, number);
     const char *path = pps_plan_path(intake->plan, number, &intake->path);
     uint32_t reader = job->planned->reader;
+    struct pps_input input = {.path = path, .label = file->label};
 
     if (pps_buffer_check(&intake->path, error) < 0)
         return -1;
-    if (load(intake, file, path, error) < 0)
+    if (pps_fetcher_get(intake->fetcher, number, end_of_stretch(intake->plan, job->planned), &input,
+                        error) < 0)
         return leave_out(job, path, file->tentative, error);
-
-    struct pps_input input = {path, intake->content.data, intake->content.size, file->label};
-
     pps_sink_begin(intake->sink, &job->store);
     if (pps_readers[reader]->read(intake->states.items[reader], &input, intake->sink, error) < 0 ||
         pps_sink_check(intake->sink, error) < 0)

@@ -31,7 +31,7 @@ struct pps_batch {
 struct pps_intake;
 
 /* NULL when out of memory. */
-struct pps_intake *pps_intake_create(const struct pps_plan *plan,
+struct pps_intake *pps_intake_create(const struct pps_team *team, const struct pps_plan *plan,
                                      const struct pps_options *options);
 /* Accepts NULL. */
 void pps_intake_destroy(struct pps_intake *intake);

@@ -53,12 +53,13 @@ int pps_launch_start(bool force_mpi, const struct pps_team **team, struct pps_er
     /* Asked first, since MPI_Init may set such variables itself. */
     long tasks = launched_tasks();
     struct pps_team *world;
+    int threading;
     int size;
 
     *team = pps_team_alone();
     if (!force_mpi && !pps_launch_detected())
         return 0;
-    MPI_Init(NULL, NULL);
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size == 1 && tasks > 1) {
         pps_error_format(error,

@@ -239,7 +239,10 @@ int pps_engine_stream(const struct pps_team *team, const char *const *paths, siz
                       const struct pps_options *options, const struct pps_stream *stream,
                       pps_problems *problems, struct pps_error *error)
 {
-    struct dealer dealer = {.team = team, .server.stream = stream, .problems = problems};
+    struct dealer dealer = {
+        .team = team,
+        .server = {.stream = stream, .limits = pps_team_fetch_limits(team, options->opens)},
+        .problems = problems};
     int status = 0;
 
     if (pps_team_rank(team) == 0) {
@@ -260,7 +263,7 @@ int pps_engine_stream_list(const struct pps_team *team, const struct pps_file_li
                            struct pps_error *error)
 {
     struct dealer dealer = {.team = team,
-                            .server.stream = stream,
+                            .server = {.stream = stream, .limits = pps_team_fetch_limits(team, 0)},
                             .list = list,
                             .count = list->count,
                             .problems = problems};

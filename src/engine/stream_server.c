@@ -3,82 +3,67 @@
 #include "input/walk.h"
 #include "readers/reader.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <stdlib.h>
 
-static void leave_folder(struct pps_stream_server *server)
+static struct pps_fetch_order describe_file(const void *context, size_t index)
 {
-    if (server->folder_is_open)
-        close(server->folder_descriptor);
-    server->folder_is_open = false;
+    const struct pps_stream_server *server = context;
+
+    return server->files.items[index].order;
 }
 
-static void enter_folder(struct pps_stream_server *server, const char *folder)
+static bool list_files(struct pps_stream_server *server, const struct pps_buffer *request)
 {
-    if (strcmp(folder, pps_buffer_string(&server->folder)) == 0)
-        return;
-    leave_folder(server);
-    server->folder.size = 0;
-    pps_buffer_text(&server->folder, folder);
-    server->folder_descriptor = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    server->folder_is_open = server->folder_descriptor >= 0;
+    struct pps_requested_file file = {0};
+
+    server->files.count = 0;
+    for (const char *cursor = request->data; pps_unpack_more(request, cursor);) {
+        struct pps_file_order sent;
+
+        PPS_UNPACK(&cursor, sent);
+
+        const char *folder = pps_unpack_string(&cursor);
+
+        file.label = sent.label;
+        file.order = (struct pps_fetch_order){
+            *folder ? folder : file.order.folder, pps_unpack_string(&cursor),
+            sent.recogniser == PPS_NONE ? NULL : pps_readers[sent.recogniser]->recognises,
+            sent.size_only ? PPS_FETCH_SIZE : PPS_FETCH_CONTENT};
+        if (!PPS_PUSH(server->files, file))
+            return false;
+    }
+    return true;
 }
 
-static int record_size(int folder, const char *name, struct pps_buffer *record,
-                       struct pps_error *error)
+static enum pps_verdict render(struct pps_stream_server *server, size_t index,
+                               struct pps_error *error)
 {
-    struct stat status;
+    const struct pps_requested_file *file = &server->files.items[index];
+    struct pps_input input = {.label = file->label};
 
-    if (fstatat(folder, name, &status, 0) < 0)
-        return pps_error_set(error, "cannot find its size: %s", strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return pps_error_set(error, "not a regular file");
+    if (pps_fetcher_get(server->fetcher, index, server->files.count, &input, error) < 0)
+        return file->order.wanted ? PPS_IN_DOUBT : PPS_LEFT_OUT;
+    if (file->order.what == PPS_FETCH_SIZE) {
+        uint64_t size = input.size;
 
-    uint64_t size = (uint64_t)status.st_size;
-
-    PPS_PACK(record, size);
-    return 0;
-}
-
-static enum pps_verdict render(struct pps_stream_server *server, const struct pps_file_order *order,
-                               const char *name, struct pps_error *error)
-{
-    const bool needs_path = !order->size_only || !server->folder_is_open;
-    const char *path =
-        needs_path ? pps_path_join(&server->path, pps_buffer_string(&server->folder), name) : "";
-    const struct pps_reader *judge =
-        order->recogniser == PPS_NONE ? NULL : pps_readers[order->recogniser];
-    int folder = server->folder_is_open ? server->folder_descriptor : AT_FDCWD;
-
-    if (pps_buffer_check(&server->folder, error) < 0 || pps_buffer_check(&server->path, error) < 0)
-        return PPS_FATAL;
-    if (!server->folder_is_open)
-        name = path;
-    if (order->size_only)
-        return record_size(folder, name, &server->record, error) < 0 ? PPS_LEFT_OUT : PPS_RENDERED;
-    if (pps_file_read_if(folder, name, judge ? judge->recognises : NULL, &server->content, error) <
-        0)
-        return judge ? PPS_IN_DOUBT : PPS_LEFT_OUT;
-
-    struct pps_input input = {path, server->content.data, server->content.size, order->label};
-
-    if (server->stream->render(server->stream->context, &input, &server->record, error) < 0)
+        PPS_PACK(&server->record, size);
+        return PPS_RENDERED;
+    }
+    input.path = pps_path_join(&server->path, file->order.folder, file->order.name);
+    if (pps_buffer_check(&server->path, error) < 0 ||
+        server->stream->render(server->stream->context, &input, &server->record, error) < 0)
         return PPS_LEFT_OUT;
     return PPS_RENDERED;
 }
 
-static void answer_file(struct pps_stream_server *server, const struct pps_file_order *order,
-                        const char *name, struct pps_buffer *answer)
+static void answer_file(struct pps_stream_server *server, size_t index, struct pps_buffer *answer)
 {
     struct pps_buffer *record = &server->record;
     struct pps_error error;
 
     record->size = 0;
 
-    struct pps_file_answer head = {.verdict = render(server, order, name, &error)};
+    struct pps_file_answer head = {.verdict = render(server, index, &error)};
 
     if (head.verdict != PPS_RENDERED) {
         head.verdict = error.fatal ? PPS_FATAL : head.verdict;
@@ -94,27 +79,23 @@ static void answer_file(struct pps_stream_server *server, const struct pps_file_
 void pps_stream_server_answer(struct pps_stream_server *server, const struct pps_buffer *request,
                               struct pps_buffer *answer)
 {
+    if (!server->fetcher)
+        server->fetcher = pps_fetcher_create(server->limits, describe_file, server);
     answer->size = 0;
-    answer->failed |= request->failed;
-    for (const char *cursor = request->data;
-         !answer->failed && answer->size < PPS_ANSWER_BYTES && pps_unpack_more(request, cursor);) {
-        struct pps_file_order order;
-
-        PPS_UNPACK(&cursor, order);
-
-        const char *folder = pps_unpack_string(&cursor);
-
-        if (*folder)
-            enter_folder(server, folder);
-        answer_file(server, &order, pps_unpack_string(&cursor), answer);
-    }
+    answer->failed =
+        answer->failed || request->failed || !server->fetcher || !list_files(server, request);
+    if (answer->failed)
+        return;
+    for (size_t i = 0;
+         !answer->failed && answer->size < PPS_ANSWER_BYTES && i < server->files.count; i++)
+        answer_file(server, i, answer);
+    pps_fetcher_pause(server->fetcher);
 }
 
 void pps_stream_server_free(struct pps_stream_server *server)
 {
-    leave_folder(server);
-    pps_buffer_free(&server->content);
+    pps_fetcher_destroy(server->fetcher);
+    free(server->files.items);
     pps_buffer_free(&server->record);
     pps_buffer_free(&server->path);
-    pps_buffer_free(&server->folder);
 }

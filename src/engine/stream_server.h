@@ -25,13 +25,19 @@ struct pps_file_answer {
     uint64_t verdict;
 };
 
-/* Zeroed but for `stream`, it is ready. */
+struct pps_requested_file {
+    struct pps_fetch_order order;
+    struct pps_location label;
+};
+
+/* Zeroed but for `stream` and `limits`, it is ready. */
 struct pps_stream_server {
     const struct pps_stream *stream;
-    struct pps_buffer content, record, path, folder;
-    /* Files are opened within their folder, which spares the file system a look-up of its path. */
-    bool folder_is_open;
-    int folder_descriptor;
+    struct pps_fetch_limits limits;
+    struct pps_fetcher *fetcher;
+    /* Those of the request in hand. */
+    PPS_ARRAY(struct pps_requested_file) files;
+    struct pps_buffer record, path;
 };
 
 /* Replaces the answer's content. If the request has failed, so does the answer. */

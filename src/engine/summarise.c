@@ -104,7 +104,7 @@ static int run_jobs(struct pipeline *pipeline, struct pps_error *error)
     const struct pps_plan *plan = &pipeline->plan;
     PPS_ARRAY(struct pps_job) shared = {0};
 
-    pipeline->intake = pps_intake_create(plan, &pipeline->options);
+    pipeline->intake = pps_intake_create(pipeline->team, plan, &pipeline->options);
 
     int status = pipeline->intake ? 0 : pps_error_memory(error);
 
@@ -139,6 +139,21 @@ static int discover(struct pipeline *pipeline, const char *const *paths, size_t 
         return pps_error_memory(error);
     summary->runs.count = summary->runs.capacity = pipeline->plan.runs.count;
     return 0;
+}
+
+/* Where some files are firmly named as profiles, those with other names need not be any. */
+static void drop_doubts_beside_firm_names(struct pipeline *pipeline)
+{
+    const struct pps_plan *plan = &pipeline->plan;
+
+    for (size_t i = 0; i < plan->runs.count; i++) {
+        uint32_t file = plan->runs.items[i].first;
+
+        while (file < plan->runs.items[i].end && pps_plan_file(plan, file)->tentative)
+            file++;
+        if (file < plan->runs.items[i].end)
+            pps_problems_drop_doubtful(&pipeline->summary->runs.items[i].problems);
+    }
 }
 
 /* Whether any of a run's files turned out to be a profile, good or bad. */
@@ -176,6 +191,7 @@ static int conclude(struct pipeline *pipeline, const char *const *paths, size_t 
         if (pps_run_unpack(&summary->runs.items[position], &cursor, error) < 0)
             return -1;
     }
+    drop_doubts_beside_firm_names(pipeline);
     drop_unreal_runs(summary);
     if (summary->runs.count == 0)
         return pps_plan_found_nothing(&pipeline->plan, paths, count, &pipeline->options, error);

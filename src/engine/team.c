@@ -50,6 +50,18 @@ int pps_team_size(const struct pps_team *team)
     return team->size;
 }
 
+struct pps_fetch_limits pps_team_fetch_limits(const struct pps_team *team, uint32_t opens)
+{
+    enum { DEFAULT_OPENS = 32 };
+    int threading = MPI_THREAD_FUNNELED;
+
+    if (team != pps_team_alone() && team->comm != MPI_COMM_NULL)
+        MPI_Query_thread(&threading);
+    if (threading == MPI_THREAD_SINGLE)
+        opens = 1;
+    return (struct pps_fetch_limits){opens > 0 ? opens : DEFAULT_OPENS, team->size == 1};
+}
+
 bool pps_team_any_failed(const struct pps_team *team, bool failed, struct pps_error *error)
 {
     int lowest = failed ? team->rank : INT_MAX;

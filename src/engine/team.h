@@ -6,6 +6,7 @@
 #define PPS_ENGINE_TEAM_H
 
 #include "base/error.h"
+#include "input/fetcher.h"
 
 struct pps_team;
 
@@ -14,6 +15,9 @@ const struct pps_team *pps_team_alone(void);
 
 int pps_team_rank(const struct pps_team *team);
 int pps_team_size(const struct pps_team *team);
+
+/* How a rank may read ahead. `opens` is the user's limit, or 0. */
+struct pps_fetch_limits pps_team_fetch_limits(const struct pps_team *team, uint32_t opens);
 
 /* What pps_team_agree is made of. */
 bool pps_team_any_failed(const struct pps_team *team, bool failed, struct pps_error *error);

@@ -73,25 +73,30 @@ static int read_up_to(int descriptor, size_t most, struct pps_buffer *content,
     return 0;
 }
 
-static int read_if(int descriptor, bool (*wanted)(const struct pps_input *start),
-                   struct pps_buffer *content, struct pps_error *error)
+int pps_input_check(const struct pps_input *start, pps_file_test *wanted, struct pps_error *error)
 {
-    if (read_up_to(descriptor, FIRST_READ, content, error) < 0)
-        return -1;
-    if (wanted && content->size == 0)
+    if (wanted && start->size == 0)
         return pps_error_set(error, "the file is empty");
-    if (wanted &&
-        !wanted(&(struct pps_input){.path = "", .data = content->data, .size = content->size}))
+    if (wanted && !wanted(start))
         return pps_error_set(error, "named like a profile, but its content is not one");
-    return content->size < FIRST_READ ? 0 : read_up_to(descriptor, SIZE_MAX, content, error);
+    return 0;
 }
 
-int pps_file_read(int folder, const char *name, struct pps_buffer *content, struct pps_error *error)
+int pps_file_read_rest(int descriptor, pps_file_test *wanted, struct pps_buffer *content,
+                       struct pps_error *error)
 {
-    return pps_file_read_if(folder, name, NULL, content, error);
+    int status = read_up_to(descriptor, FIRST_READ, content, error);
+    struct pps_input start = {.path = "", .data = content->data, .size = content->size};
+
+    if (status == 0)
+        status = pps_input_check(&start, wanted, error);
+    if (status == 0 && content->size == FIRST_READ)
+        status = read_up_to(descriptor, SIZE_MAX, content, error);
+    close(descriptor);
+    return status;
 }
 
-static int open_input(int folder, const char *name, struct pps_error *error)
+int pps_file_open(int folder, const char *name)
 {
     int descriptor;
 
@@ -99,30 +104,31 @@ static int open_input(int folder, const char *name, struct pps_error *error)
     do
         descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     while (descriptor < 0 && errno == EINTR);
-    return descriptor >= 0 ? descriptor : pps_error_set(error, "cannot open: %s", strerror(errno));
+    return descriptor;
 }
 
-int pps_file_read_if(int folder, const char *name, bool (*wanted)(const struct pps_input *start),
-                     struct pps_buffer *content, struct pps_error *error)
+int pps_file_failure(const char *action, struct pps_error *error)
 {
-    int descriptor = open_input(folder, name, error);
+    if (errno == ENODEV)
+        return pps_error_set(error, "not a regular file");
+    return pps_error_set(error, "cannot %s: %s", action, strerror(errno));
+}
 
-    if (descriptor < 0)
-        return -1;
+int pps_file_read(int folder, const char *name, struct pps_buffer *content, struct pps_error *error)
+{
+    int descriptor = pps_file_open(folder, name);
+
     content->size = 0;
-
-    int status = read_if(descriptor, wanted, content, error);
-
-    close(descriptor);
-    return status;
+    return descriptor < 0 ? pps_file_failure("open", error)
+                          : pps_file_read_rest(descriptor, NULL, content, error);
 }
 
 int pps_file_read_start(const char *path, struct pps_buffer *content, struct pps_error *error)
 {
-    int descriptor = open_input(AT_FDCWD, path, error);
+    int descriptor = pps_file_open(AT_FDCWD, path);
 
     if (descriptor < 0)
-        return -1;
+        return pps_file_failure("open", error);
     content->size = 0;
 
     int status = read_up_to(descriptor, FIRST_READ, content, error);

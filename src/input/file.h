@@ -24,10 +24,22 @@ struct pps_input {
 int pps_file_read(int folder, const char *name, struct pps_buffer *content,
                   struct pps_error *error);
 
-/* Like pps_file_read, but it reads no further than the first 256 KiB, and fails, unless `wanted`
- * says yes to those. */
-int pps_file_read_if(int folder, const char *name, bool (*wanted)(const struct pps_input *start),
-                     struct pps_buffer *content, struct pps_error *error);
+/* Says, from no more than its first 256 KiB, whether a file is of interest. */
+typedef bool pps_file_test(const struct pps_input *start);
+
+/* A descriptor to read from, or -1 with errno set. */
+int pps_file_open(int folder, const char *name);
+
+/* Describes errno as a failure to do `action` with a file, and returns -1. */
+int pps_file_failure(const char *action, struct pps_error *error);
+
+/* Appends the rest of an open file to its start in `content`, pads that, and closes the file. If
+ * `wanted` is not NULL and says no, it fails without reading on. */
+int pps_file_read_rest(int descriptor, pps_file_test *wanted, struct pps_buffer *content,
+                       struct pps_error *error);
+
+/* Fails if `wanted` is not NULL and says no. */
+int pps_input_check(const struct pps_input *start, pps_file_test *wanted, struct pps_error *error);
 
 /* Reads the first 256 KiB only. */
 int pps_file_read_start(const char *path, struct pps_buffer *content, struct pps_error *error);

@@ -27,6 +27,8 @@ struct pps_options {
     /* Search no folder below those named. */
     bool shallow;
     uint32_t expect_ranks;
+    /* The most files that a rank opens at once, or 0 for the default. */
+    uint32_t opens;
     /* Filters: names of metrics or rates; globs for a region's path or last name; a count. */
     pps_strings metrics, regions;
     uint32_t top;

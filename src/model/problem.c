@@ -15,6 +15,21 @@ int pps_problems_add(pps_problems *problems, const char *file, const char *cause
     return pps_error_memory(error);
 }
 
+void pps_problems_drop_doubtful(pps_problems *problems)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < problems->count; i++) {
+        if (problems->items[i].doubtful) {
+            free(problems->items[i].file);
+            free(problems->items[i].cause);
+        } else {
+            problems->items[kept++] = problems->items[i];
+        }
+    }
+    problems->count = kept;
+}
+
 static int compare_problems(const void *left, const void *right)
 {
     const struct pps_problem *a = left;

@@ -18,6 +18,7 @@ typedef PPS_ARRAY(struct pps_problem) pps_problems;
 /* Copies both strings. `cause` may be the error's own text. */
 int pps_problems_add(pps_problems *problems, const char *file, const char *cause,
                      struct pps_error *error);
+void pps_problems_drop_doubtful(pps_problems *problems);
 /* By file, then cause. */
 void pps_problems_sort(pps_problems *problems);
 void pps_problems_free(pps_problems *problems);

@@ -69,6 +69,13 @@ class Profiles(harness.TestCase):
                     self.write(name, changed)
                     self.assertEqual(self.summary(name), clean)
 
+    def test_own_output_with_a_numbered_name_is_passed_over(self):
+        self.write("run/profile_0", profile(0, 1, node("total", 1)))
+        self.run_command("run", "-o", "summary.json")
+        (self.scratch / "summary.json").rename(self.scratch / "run/summary_1.json")
+        run, = self.summary("run", ranks=2)["runs"]
+        self.assertEqual((run["files"], run["problems"]), (1, []))
+
 
 class Meters(harness.TestCase):
     def test_checkpoints_are_regions_and_meters_are_metrics(self):

@@ -3,6 +3,7 @@ unit_tests = [
   'comb',
   'containers',
   'decimal',
+  'fetcher',
   'grid',
   'hpctoolkit_text',
   'moments',
