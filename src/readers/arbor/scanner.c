@@ -2,7 +2,7 @@
  * Jansson. Like the tokens, each step advances *at past what it takes, or returns false. */
 #include "base/limits.h"
 #include "readers/arbor/tree.h"
-#include "readers/papi/tokens.h"
+#include "readers/tokens.h"
 
 #include <stdlib.h>
 
