@@ -188,5 +188,27 @@ class Subcommand(CombTest):
         self.assertIn("Comb_NN_combined", self.run_command("combine-output", "--help").stdout)
 
 
+class CutBetweenLines(harness.TestCase):
+    TEST = ("Starting test {}\npre-comm: num 2 sum 3.0 s min 1.0 s max 2.0 s\n"
+            "bench-comm: num 1 sum 5.0 s min 5.0 s max 5.0 s\n")
+
+    def run_with_rank_1_cut(self, titles, status):
+        whole = "".join(map(self.TEST.format, titles))
+        self.write("m/run.0", "Started rank 0 of 2\n" + whole)
+        self.write("m/run.1", "Started rank 1 of 2\n" + whole[:whole.rindex("bench-comm")])
+        return self.summary("m", status=status)["runs"][0]
+
+    def test_it_is_a_problem_where_an_earlier_test_shows_the_cut(self):
+        run = self.run_with_rank_1_cut("AB", 3)
+        problem, = run["problems"]
+        self.assertEqual(problem["file"], "m/run.1")
+        self.assertIn("rank 1 lacks bench-comm", problem["cause"])
+        self.assertEqual(harness.region(run, "test B")["metrics"]["time"]["sum"], 5)
+
+    def test_otherwise_a_note_names_the_file(self):
+        note, = self.run_with_rank_1_cut("A", 0)["notes"]
+        self.assertRegex(note, "Rank 1 lacks bench-comm.* run.1 may be cut short")
+
+
 if __name__ == "__main__":
     harness.main()

@@ -118,7 +118,7 @@ class Corpus(harness.TestCase):
             self.assertIn(message + ".", [finding["message"] for finding in run["findings"]])
         if name == "fault-cut-between-lines":
             self.assertEqual(harness.region(run, "test A", "bench-comm")["ranks"], 1)
-            self.assertIn("without bench-comm", run["notes"][0])
+            self.assertRegex(run["notes"][0], "Rank 1 lacks bench-comm.* run.1 may be cut")
 
     def test_same_bytes_on_any_number_of_ranks(self):
         files = [path for each in sorted(SETS.glob("*/input"))

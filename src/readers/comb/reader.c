@@ -11,11 +11,15 @@ static const char no_bench_note[] =
     "Some rank has a test without bench-comm, as when a job is killed: its phases are directly "
     "under the test.";
 
+/* Each of so many ranks may have a note of its own, which keeps a large job's report short. */
+enum { NAMED_RANKS = 8 };
+
 struct state {
     struct pps_comb_file file;
-    struct pps_buffer title;
+    struct pps_buffer title, note;
     struct pps_sink *sink;
     uint32_t time, shortest, longest;
+    bool lacks_bench;
 };
 
 static bool claims(const char *name, struct pps_name_facts *facts)
@@ -46,6 +50,7 @@ static void destroy(void *memory)
 
     pps_comb_file_free(&state->file);
     pps_buffer_free(&state->title);
+    pps_buffer_free(&state->note);
     free(state);
 }
 
@@ -100,9 +105,45 @@ static void give_test(struct state *state, const struct pps_comb_test *test)
         give_timer(state, bench == PPS_NONE ? root : bench, &timers[i]);
         if (bench == PPS_NONE) {
             pps_sink_integer(state->sink, root, state->time, timers[i].sum);
-            pps_sink_note(state->sink, no_bench_note);
+            state->lacks_bench = true;
         }
     }
+}
+
+/* Comb prints bench-comm last in a test, so a file that has it elsewhere must have it there. */
+static bool is_cut(const struct pps_comb_file *file)
+{
+    const struct pps_comb_timer *timers = file->timers.items;
+    bool has_phase = false;
+
+    if (file->tests.count == 0)
+        return false;
+
+    const struct pps_comb_test *last = &file->tests.items[file->tests.count - 1];
+
+    for (size_t i = last->end; i-- > 0;) {
+        if (pps_span_is(timers[i].name, "bench-comm"))
+            return has_phase && i < last->first;
+        has_phase |= i >= last->first && is_phase(timers[i].name);
+    }
+    return false;
+}
+
+static int note_lack_of_bench(struct state *state, const char *path, struct pps_error *error)
+{
+    const char *slash = strrchr(path, '/');
+
+    if (state->file.rank >= NAMED_RANKS) {
+        pps_sink_note(state->sink, no_bench_note);
+        return 0;
+    }
+    state->note.size = 0;
+    pps_buffer_format(&state->note,
+                      "Rank %u lacks bench-comm in a test, whose phases are directly under it: "
+                      "%s may be cut short.",
+                      state->file.rank, slash ? slash + 1 : path);
+    pps_sink_note(state->sink, pps_buffer_string(&state->note));
+    return pps_buffer_check(&state->note, error);
 }
 
 static int read_file(void *memory, struct pps_input *input, struct pps_sink *sink,
@@ -115,7 +156,11 @@ static int read_file(void *memory, struct pps_input *input, struct pps_sink *sin
         return -1;
     if (!file->is_rank)
         return 0;
+    if (is_cut(file))
+        return pps_error_set(
+            error, "the file is cut short: rank %u lacks bench-comm in its last test", file->rank);
     state->sink = sink;
+    state->lacks_bench = false;
     state->time = pps_sink_time(sink, PPS_NANOSECONDS);
     state->shortest = pps_sink_extreme(sink, "shortest_call", "s", false);
     state->longest = pps_sink_extreme(sink, "longest_call", "s", true);
@@ -127,6 +172,8 @@ static int read_file(void *memory, struct pps_input *input, struct pps_sink *sin
     for (size_t i = 0; i < file->tests.count; i++)
         if (file->tests.items[i].end > file->tests.items[i].first)
             give_test(state, &file->tests.items[i]);
+    if (state->lacks_bench && note_lack_of_bench(state, input->path, error) < 0)
+        return -1;
     return pps_buffer_check(&state->title, error);
 }
 
