@@ -106,6 +106,14 @@ static bool has_one_table(const struct pps_profile *profile)
     return pps_profile_metric(profile, PPS_TIME) != PPS_NONE;
 }
 
+/* As in "KERNEL (sec)". */
+static bool names_its_unit(const struct pps_metric *metric)
+{
+    const char *close = strrchr(metric->name, ')');
+
+    return close && close[1] == '\0';
+}
+
 static int write_each_metric(struct report *report, const struct pps_run *run, size_t *written)
 {
     struct pps_grid grid = {0};
@@ -116,7 +124,7 @@ static int write_each_metric(struct report *report, const struct pps_run *run, s
         if (metric->hidden)
             continue;
         pps_buffer_text(&report->text, metric->name);
-        if (*metric->unit)
+        if (*metric->unit && !names_its_unit(metric))
             pps_buffer_format(&report->text, " (%s)", metric->unit);
         if (metric->kind == PPS_GAUGE)
             pps_buffer_text(&report->text, ", an instant reading");

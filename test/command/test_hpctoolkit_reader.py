@@ -44,6 +44,10 @@ class Values(Case):
                                  {"app": 3.5, "app/libc.so.6": 0.5, "app/(no module)": 3})
                 self.assertEqual(len(run["regions"]), 4)
 
+    def test_a_heading_gives_the_unit_once(self):
+        self.write("m/" + name(), profile(METRICS, MODULES, NODES))
+        self.assertIn("\nGKER (sec)\n", self.run_command("m", "--metric", "GKER (sec)").stdout)
+
     def test_epochs_add_up_though_their_tables_differ(self):
         content = profile([CPUTIME], {1: "/a", 2: "/b"}, [(1, 1.0), (2, 2.0)], "3") + epoch(
             [Metric("other"), CPUTIME], {1: "/b"}, [(1, 5.0, 4.0), (2, 0, 8.0)])
@@ -104,6 +108,16 @@ class Processes(Case):
         self.assertEqual(run["findings"][0]["ranks"], [1])
         self.assertEqual(harness.region(run, "app")["metrics"]["time"]["max_at"],
                          {"rank": 0, "thread": 0})
+
+    def test_a_log_without_a_profile_is_remarked_where_others_have_one(self):
+        logs = {name(0, suffix="log"): log(10), name(1, suffix="log"): log(90)}
+        self.assertNotIn("no profile", str(self.run_of(logs)["notes"]))
+        run = self.run_of({name(0): busy(2.0)})
+        self.assertIn("no profile", str(run["notes"]))
+        self.assertEqual((run["locations"], sums(run, "samples")), (2, {"app": 100}))
+        self.assertEqual(harness.region(run, "app")["metrics"]["samples"]["max_at"],
+                         {"rank": 1, "thread": 0})
+        self.assertNotIn("no profile", str(self.run_of({name(1): busy(2.0)})["notes"]))
 
     def test_a_copy_is_never_counted_twice(self):
         run = self.run_of({name(): busy(2.0), "again/" + name(): busy(2.0),

@@ -55,7 +55,7 @@ static void expect_labels(const struct labelled *cases, size_t count)
 static void further_processes_get_other_threads(void **state)
 {
     static const struct labelled cases[] = {
-        {"a-000000-000-1-5-0.log", {0, 3000}},      {"a-000000-000-1-9-0.hpcrun", {0, 0}},
+        {"a-000000-000-1-5-0.log", {0, 3001}},      {"a-000000-000-1-9-0.hpcrun", {0, 0}},
         {"a-000000-500-1-9-0.hpcrun", {0, 500}},    {"a-000000-000-1-9-0.log", {0, 0}},
         {"a-000000-000-1-10-0.log", {0, 1000}},     {"a-000000-002-1-10-0.hpcrun", {0, 1002}},
         {"a-000000-000-1-10-1.hpcrun", {0, 2000}},  {"a-000001-000-1-11-0.hpcrun", {1, 0}},

@@ -10,6 +10,13 @@ struct part {
     struct pps_location *label;
 };
 
+struct spacing {
+    /* Between the threads of two processes of one program and rank. */
+    uint64_t stride;
+    /* Added to the thread of a log whose process has no profile. */
+    uint32_t lone_log;
+};
+
 static int compare_parts(const void *a, const void *b)
 {
     return pps_hpctoolkit_process_compare(&((const struct part *)a)->name,
@@ -18,7 +25,7 @@ static int compare_parts(const void *a, const void *b)
 
 /* Labels those processes of one program and rank that have a profile, or those that have none. */
 static void label_processes(const struct part *part, const struct part *end, bool with_profile,
-                            uint64_t stride, uint64_t *offset)
+                            struct spacing spacing, uint64_t *offset)
 {
     for (const struct part *next = part; part < end; part = next) {
         bool has_profile = false;
@@ -28,17 +35,17 @@ static void label_processes(const struct part *part, const struct part *end, boo
         if (has_profile != with_profile)
             continue;
         for (; part < next; part++) {
-            uint64_t thread = *offset + part->name.thread;
+            uint64_t thread = *offset + part->name.thread + (has_profile ? 0 : spacing.lone_log);
 
             part->label->thread = thread <= PPS_MAX_LABEL ? (uint32_t)thread : PPS_NONE;
         }
         if (*offset <= PPS_MAX_LABEL)
-            *offset += stride;
+            *offset += spacing.stride;
     }
 }
 
 /* `parts` are in the order of their processes. */
-static void label_ranks(const struct part *part, const struct part *end, uint64_t stride)
+static void label_ranks(const struct part *part, const struct part *end, struct spacing spacing)
 {
     for (const struct part *next = part; part < end; part = next) {
         uint64_t offset = 0;
@@ -47,15 +54,15 @@ static void label_ranks(const struct part *part, const struct part *end, uint64_
                pps_hpctoolkit_program_compare(&part->name, &next->name) == 0)
             next++;
         /* The log of a killed rank is named for rank 0, and must not displace the true one. */
-        label_processes(part, next, true, stride, &offset);
-        label_processes(part, next, false, stride, &offset);
+        label_processes(part, next, true, spacing, &offset);
+        label_processes(part, next, false, spacing, &offset);
     }
 }
 
 int pps_hpctoolkit_label(struct pps_named_file *files, size_t count, struct pps_error *error)
 {
     struct part *parts = pps_array_zeroed(count, sizeof *parts);
-    uint64_t stride = 1000;
+    struct spacing spacing = {.stride = 1000};
     size_t parsed = 0;
     bool sorted = true;
 
@@ -68,14 +75,16 @@ int pps_hpctoolkit_label(struct pps_named_file *files, size_t count, struct pps_
             continue;
         part->label = &files[i].label;
         part->label->rank = part->name.rank;
-        while (stride <= part->name.thread)
-            stride *= 10;
+        while (spacing.stride <= part->name.thread)
+            spacing.stride *= 10;
+        if (!part->name.is_log)
+            spacing.lone_log = 1;
         sorted = sorted && (parsed == 0 || compare_parts(part - 1, part) <= 0);
         parsed++;
     }
     if (!sorted)
         qsort(parts, parsed, sizeof *parts, compare_parts);
-    label_ranks(parts, parts + parsed, stride);
+    label_ranks(parts, parts + parsed, spacing);
     free(parts);
     return 0;
 }

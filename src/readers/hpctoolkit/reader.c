@@ -11,6 +11,9 @@
 static const char renumbered_note[] =
     "Several processes of one program have the same rank, as those outside MPI do. Each further "
     "one has its thread numbers raised by a multiple of 1000.";
+static const char lone_log_note[] =
+    "Some process has a log but no profile, so its time is missing. 'parprofsum hpcsummary' names "
+    "the log.";
 static const char threads_note[] =
     "Threads other than the main one have samples. Any that work in the background, as the MPI "
     "library's do, lower the minimum and the median and raise the imbalance.";
@@ -98,10 +101,17 @@ static int read_file(void *state, struct pps_input *input, struct pps_sink *sink
         return pps_error_set(error,
                              "too many processes have rank %u: their thread numbers would pass %d",
                              name.rank, PPS_MAX_LABEL);
-    if (input->label.thread != name.thread)
+
+    struct pps_location location = input->label;
+
+    if (pps_hpctoolkit_lone_log(location, name.thread)) {
+        location.thread--;
+        pps_sink_note(sink, lone_log_note);
+    }
+    if (location.thread != name.thread)
         pps_sink_note(sink, renumbered_note);
     pps_sink_summed_calls(sink);
-    pps_sink_location(sink, input->label);
+    pps_sink_location(sink, location);
     return name.is_log ? read_log(input, &name, sink, error)
                        : read_profile(state, input, &name, sink, error);
 }
