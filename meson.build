@@ -20,7 +20,8 @@ else
   mpi_dep = dependency('mpi', language: 'c', method: 'config-tool', include_type: 'system')
 endif
 jansson_dep = dependency('jansson', version: '>=2.11')
-library_deps = [mpi_dep, jansson_dep, dependency('threads'), cc.find_library('m', required: false)]
+library_deps = [mpi_dep, jansson_dep, dependency('zlib'), dependency('expat'),
+  dependency('threads'), cc.find_library('m', required: false)]
 
 includes = include_directories('include', 'src')
 install_headers('include/parprofsum.h')

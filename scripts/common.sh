@@ -17,6 +17,8 @@ declare -A packages=(
         pkgconf         has_program pkg-config
         openmpi-bin     has_program mpirun
         libopenmpi-dev  has_mpi_header
+        zlib1g-dev      has_library zlib
+        libexpat1-dev   has_library expat
         libjansson-dev  has_library jansson'
     [test]='
         python3         has_program python3

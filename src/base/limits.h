@@ -17,6 +17,11 @@
 #define PPS_MAX_LABEL INT32_MAX
 /* Timers in one test of Comb. */
 #define PPS_MAX_COMB_TIMERS 100
+/* In a CUBE report: members, locations, bytes in an element's text, and bytes in a row. */
+#define PPS_MAX_CUBE_MEMBERS 100000
+#define PPS_MAX_CUBE_LOCATIONS 20000000
+#define PPS_MAX_CUBE_TEXT 4000000
+#define PPS_MAX_CUBE_ROW 1000000000
 
 /* A limit as a string literal, for messages. */
 #define PPS_SPELL(limit) PPS_QUOTE(limit)

@@ -1,1 +1,1 @@
-library_sources += files('array.c', 'buffer.c', 'decimal.c', 'error.c', 'index.c', 'text.c')
+library_sources += files('arena.c', 'array.c', 'buffer.c', 'decimal.c', 'error.c', 'index.c', 'text.c')

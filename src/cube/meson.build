@@ -1,0 +1,9 @@
+library_sources += files(
+  'anchor.c',
+  'anchor_parser.c',
+  'anchor_read.c',
+  'container.c',
+  'dtype.c',
+  'index.c',
+  'report.c',
+)
