@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "compat/combine_main.h"
+#include "compat/cube_main.h"
 #include "compat/hpcsummary_main.h"
 #include "compat/papi_main.h"
 #include "compat/profstats_main.h"
@@ -13,5 +14,6 @@ const struct pps_command pps_commands[] = {
     {"hpcsummary", "hpcsummary", "replaces HPCToolkit's hpcsummary", pps_compat_hpcsummary_main},
     {"combine-output", "combine_output.lua", "replaces Comb's combine_output.lua",
      pps_compat_combine_main},
+    {"cube", NULL, "remaps, merges, checks and scores CUBE reports", pps_compat_cube_main},
     {0},
 };

@@ -9,3 +9,4 @@ command_sources += files('hpcsummary_folder.c', 'hpcsummary_job.c', 'hpcsummary_
 replaced_tools += 'hpcsummary'
 command_sources += files('combine_main.c', 'combine_merge.c', 'combine_record.c')
 replaced_tools += 'combine_output.lua'
+command_sources += files('cube_main.c', 'cube_output.c')

@@ -1,0 +1,38 @@
+#include "compat/cube_main.h"
+
+#include "compat/subcommand.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct tool {
+    const char *name, *help;
+    /* Collective. The arguments start at argv[1]. */
+    enum pps_exit (*main)(const struct pps_team *team, int argc, char **argv);
+} tools[] = {
+    {0},
+};
+
+static enum pps_exit print_help(const struct pps_team *team)
+{
+    if (pps_team_rank(team) == 0) {
+        fputs("Usage: parprofsum cube TOOL [ARG]...\n"
+              "Work on the CUBE reports of Score-P and Scalasca.\n\n",
+              stdout);
+        for (const struct tool *tool = tools; tool->name; tool++)
+            printf("  %-6s %s\n", tool->name, tool->help);
+    }
+    return pps_subcommand_print(team, "\nEach tool has its own --help.\n");
+}
+
+enum pps_exit pps_compat_cube_main(const struct pps_team *team, int argc, char **argv)
+{
+    if (argc < 2)
+        return pps_console_usage(team, "cube", "no tool is named");
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return print_help(team);
+    for (const struct tool *tool = tools; tool->name; tool++)
+        if (strcmp(argv[1], tool->name) == 0)
+            return tool->main(team, argc - 1, argv + 1);
+    return pps_console_usage(team, "cube", "there is no tool '%s'", argv[1]);
+}
