@@ -2,6 +2,11 @@ library_sources = []
 command_sources = []
 replaced_tools = []
 
+# embed.process('a.b') compiles the file in, as `const unsigned char pps_embedded_a_b[]` with a
+# final NUL.
+embed = generator(find_program('../scripts/embed'),
+  arguments: ['@INPUT@'], output: '@PLAINNAME@.c', capture: true)
+
 subdir('base')
 subdir('model')
 subdir('stats')

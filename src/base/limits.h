@@ -22,6 +22,17 @@
 #define PPS_MAX_CUBE_LOCATIONS 20000000
 #define PPS_MAX_CUBE_TEXT 4000000
 #define PPS_MAX_CUBE_ROW 1000000000
+/* In CubePL: levels of nesting, and bytes in a regular expression. */
+#define PPS_MAX_CUBEPL_NESTING 500
+#define PPS_MAX_CUBEPL_PATTERN 4000
+/* Rounds of a loop, beyond one for each cnode, region and location. */
+#define PPS_MAX_CUBEPL_ROUNDS 1000000
+/* Steps for one value of a formula, or for all init programs, which get more for each cnode and
+ * region; and likewise bytes in all variables. */
+#define PPS_MAX_CUBEPL_STEPS 20000000
+#define PPS_MAX_CUBEPL_STEPS_EACH 5000
+#define PPS_MAX_CUBEPL_BYTES 64000000
+#define PPS_MAX_CUBEPL_BYTES_EACH 500
 
 /* A limit as a string literal, for messages. */
 #define PPS_SPELL(limit) PPS_QUOTE(limit)

@@ -9,3 +9,18 @@ library_sources += files(
   'report.c',
   'writer.c',
 )
+
+library_sources += files(
+  'cubepl/environment.c',
+  'cubepl/expression.c',
+  'cubepl/operators.c',
+  'cubepl/pattern.c',
+  'cubepl/reserved.c',
+  'cubepl/run.c',
+  'cubepl/scanner.c',
+  'cubepl/statement.c',
+  'cubepl/variable.c',
+  'spec.c',
+  'specs/default.c',
+)
+library_sources += embed.process('specs/profile.spec', 'specs/trace.spec')
