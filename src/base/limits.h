@@ -15,6 +15,8 @@
 #define PPS_MAX_METRICS 10000
 /* The highest rank or thread number. */
 #define PPS_MAX_LABEL INT32_MAX
+/* Patterns with wildcards in a list of a Score-P filter. */
+#define PPS_MAX_FILTER_WILDCARDS 100000
 /* Timers in one test of Comb. */
 #define PPS_MAX_COMB_TIMERS 100
 /* In a CUBE report: members, locations, bytes in an element's text, and bytes in a row. */

@@ -1,5 +1,6 @@
 #include "compat/cube_main.h"
 
+#include "compat/cube_score.h"
 #include "compat/subcommand.h"
 
 #include <stdio.h>
@@ -10,6 +11,7 @@ static const struct tool {
     /* Collective. The arguments start at argv[1]. */
     enum pps_exit (*main)(const struct pps_team *team, int argc, char **argv);
 } tools[] = {
+    {"score", "estimate the size of a trace, as scorep-score does", pps_cube_score_main},
     {0},
 };
 

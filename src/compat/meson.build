@@ -7,6 +7,7 @@ replaced_tools += 'profstats'
 command_sources += files('hpcsummary_folder.c', 'hpcsummary_job.c', 'hpcsummary_main.c',
   'hpcsummary_report.c')
 replaced_tools += 'hpcsummary'
+command_sources += files('cube_score.c')
 command_sources += files('combine_main.c', 'combine_merge.c', 'combine_record.c')
 replaced_tools += 'combine_output.lua'
 command_sources += files('cube_main.c', 'cube_output.c')

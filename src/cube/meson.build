@@ -1,3 +1,4 @@
+subdir('score')
 library_sources += files(
   'anchor.c',
   'anchor_parser.c',

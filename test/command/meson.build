@@ -11,6 +11,7 @@ command_tests = [
   'papi_writer',
   'command',
   'engine',
+  'cube_score',
   'hpcsummary',
   'library',
   'outputs',
