@@ -1,0 +1,1 @@
+library_sources += files('builtins.c', 'forest.c', 'plan.c', 'presence.c', 'sweep.c', 'totals.c')
