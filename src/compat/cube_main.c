@@ -1,5 +1,6 @@
 #include "compat/cube_main.h"
 
+#include "compat/cube_remap.h"
 #include "compat/cube_score.h"
 #include "compat/subcommand.h"
 
@@ -12,6 +13,7 @@ static const struct tool {
     enum pps_exit (*main)(const struct pps_team *team, int argc, char **argv);
 } tools[] = {
     {"score", "estimate the size of a trace, as scorep-score does", pps_cube_score_main},
+    {"remap", "sort the metrics into a hierarchy, as cube_remap2 does", pps_cube_remap_main},
     {0},
 };
 

@@ -17,4 +17,7 @@ struct pps_cube_remap_request {
 int pps_cube_remap(const struct pps_team *team, const struct pps_cube_remap_request *request,
                    struct pps_error *error);
 
+/* Collective. The arguments start at argv[1]. */
+enum pps_exit pps_cube_remap_main(const struct pps_team *team, int argc, char **argv);
+
 #endif

@@ -25,3 +25,4 @@ library_sources += files(
   'specs/default.c',
 )
 library_sources += embed.process('specs/profile.spec', 'specs/trace.spec')
+subdir('remap')

@@ -6,6 +6,8 @@ command_tests = [
   'hpctoolkit_reader',
   'comb',
   'comb_corpus',
+  'cube_remap',
+  'cube_remap_corpus',
   'papi_corpus',
   'papi_reader',
   'papi_writer',

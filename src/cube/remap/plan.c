@@ -95,7 +95,8 @@ static uint32_t live_metric(const struct planner *planner, const char *name)
 {
     uint32_t metric = pps_cube_metric_named(planner->whole, name);
 
-    return metric == PPS_NONE || pps_cube_metric_is_void(planner->whole, metric) ? PPS_NONE : metric;
+    return metric == PPS_NONE || pps_cube_metric_is_void(planner->whole, metric) ? PPS_NONE
+                                                                                 : metric;
 }
 
 static bool has_data(const struct planner *planner, uint32_t metric)
@@ -115,7 +116,8 @@ static uint32_t stored_value(struct planner *planner, uint32_t metric, int flavo
         return PPS_STEP_ZERO;
     if (*read == UNPLANNED)
         *read = push(planner, (struct pps_remap_step){.action = PPS_REMAP_READ, .which = source});
-    if (pps_cube_metric_is_inclusive(&input->anchor.metrics.items[source]) == (flavour == INCLUSIVE))
+    if (pps_cube_metric_is_inclusive(&input->anchor.metrics.items[source]) ==
+        (flavour == INCLUSIVE))
         return *read;
 
     struct pps_cube_dtype dtype = input->rows[source].dtype;
@@ -161,7 +163,8 @@ static uint32_t formula_value(struct planner *planner, uint32_t metric, int curr
     size_t count;
 
     if (!*formula)
-        planner->status = pps_cubepl_compile(planner->plan->cubepl, metric, formula, planner->error);
+        planner->status =
+            pps_cubepl_compile(planner->plan->cubepl, metric, formula, planner->error);
     if (planner->status < 0)
         return PPS_STEP_ZERO;
 
@@ -252,7 +255,8 @@ static uint32_t new_value(struct planner *planner, uint32_t metric, int flavour)
                    : imbalance_value(planner, imbalance_kind(planner, metric));
 
     uint32_t stored = stored_value(planner, metric, flavour);
-    uint32_t idle = gains_idle_time(planner, metric) ? idle_addition(planner, metric) : PPS_STEP_ZERO;
+    uint32_t idle =
+        gains_idle_time(planner, metric) ? idle_addition(planner, metric) : PPS_STEP_ZERO;
 
     return combine(planner, PPS_REMAP_ADD, stored,
                    flavour == INCLUSIVE ? apply(planner, PPS_REMAP_INCLUDE, idle) : idle);
@@ -269,8 +273,9 @@ static uint32_t value_of(struct planner *planner, uint32_t metric, int flavour)
     if (*value != UNPLANNED)
         return *value;
     if (planner->depth == PPS_MAX_DEPTH)
-        return refuse(planner, metric,
-                      "ends a chain of formulas longer than the limit of " PPS_SPELL(PPS_MAX_DEPTH));
+        return refuse(
+            planner, metric,
+            "ends a chain of formulas longer than the limit of " PPS_SPELL(PPS_MAX_DEPTH));
     *value = PLANNING;
     planner->depth++;
     *value = new_value(planner, metric, flavour);
@@ -329,7 +334,8 @@ static void choose_builtins(struct planner *planner, bool builtins)
     if (builtins && imbalance != PPS_NONE && plan->layout.locations <= 1)
         plan->forest.whole.metrics.items[imbalance].val = "VOID";
     for (size_t kind = 0; kind < PPS_IMBALANCE_KINDS; kind++)
-        planner->imbalances[kind] = builtins ? live_metric(planner, imbalance_names[kind]) : PPS_NONE;
+        planner->imbalances[kind] =
+            builtins ? live_metric(planner, imbalance_names[kind]) : PPS_NONE;
 }
 
 static int plan_steps(struct planner *planner)

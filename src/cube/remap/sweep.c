@@ -10,7 +10,8 @@ enum {
     /* For all the rows of a block. */
     BLOCK_BYTES = 128 << 20,
     /* Locations in a block: enough to spread the cost of a system call, few enough for the cache.
-     * Any part of a compressed row costs the whole, so there blocks are as wide as memory allows. */
+     * Any part of a compressed row costs the whole, so there blocks are as wide as memory allows.
+     */
     PLAIN_WIDTH = 8192,
 };
 

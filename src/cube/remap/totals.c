@@ -78,8 +78,9 @@ int pps_remap_totals_finish(const struct pps_remap_totals *totals, struct pps_re
     for (uint32_t i = 0; i < cnodes; i++) {
         double bound = bound_at(totals, i);
 
-        own->totals[i] =
-            isfinite(bound) ? pps_exact_divide(&totals->sums[i], pps_exact_exponent(bound), 1) : NAN;
+        own->totals[i] = isfinite(bound)
+                             ? pps_exact_divide(&totals->sums[i], pps_exact_exponent(bound), 1)
+                             : NAN;
         if (bound == 0)
             pps_remap_drop_row(&plan->steps.items[own->operands[0]], i);
     }
