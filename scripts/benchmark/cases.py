@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from .commands import Command, duckdb, original, parprofsum, read_floor
-from .figures import Figure, cost, memory, speedup
+from .commands import Command, duckdb, numpy_peer, original, parprofsum, read_floor
+from .figures import Figure, cost, memory, scaling, speedup
 from .profstats import PROFSTATS
-from .workloads import Workload, arbor, comb, hpctoolkit, papi
+from .workloads import Workload, arbor, comb, cube, hpctoolkit, papi
 
 
 @dataclass(frozen=True)
@@ -69,4 +69,11 @@ CASES = [
         speedup(parprofsum("combine-output"), COMB_SCRIPT, at_least=10),
         speedup(ALONE, COMB_SCRIPT),
     ]),
+    Case("cube", "CUBE, one report of 307 call paths and four metrics",
+         Workload("cube", cube.generate, files=50_000), [
+             speedup(ALONE, numpy_peer("cube_peer.py"), at_least=3),
+             scaling(parprofsum(ranks=1), parprofsum(ranks=2), at_least=1.5),
+             memory(ALONE, at_most=150),
+             memory(parprofsum(ranks=2), at_most=150),
+         ]),
 ]

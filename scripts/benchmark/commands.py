@@ -1,5 +1,6 @@
 """The commands that are timed: parprofsum, the read floor and the peers."""
 
+import importlib.util
 import os
 import shutil
 import sys
@@ -51,6 +52,17 @@ def duckdb(query: str) -> Command:
     argv = ("duckdb", "-bail", "-c", "SET threads = 1;" + (HERE / query).read_text())
     return Command("DuckDB, one thread", argv, environment=(("DIR", INPUT),), is_peer=True,
                    absent=_not_on_path("duckdb"))
+
+
+def numpy_peer(script: str) -> Command:
+    return Command("numpy", (sys.executable, str(HERE / script), INPUT), is_peer=True,
+                   absent=None if importlib.util.find_spec("numpy") else "no numpy")
+
+
+def start_up(ranks: int) -> Command:
+    """MPI starts and ends, and next to nothing is read: a few small source files."""
+    return Command("MPI's start-up", (str(BUILD / "scripts/read-floor"), str(HERE / "workloads")),
+                   ranks)
 
 
 def _not_on_path(program: str) -> Optional[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Optional
 
-from .commands import Command
+from .commands import Command, start_up
 from .measure import Results
 
 
@@ -22,6 +22,18 @@ class Figure:
 def speedup(ours: Command, peer: Command, at_least: Optional[float] = None) -> Figure:
     return Figure(f"{{:.1f}} times as fast as {peer.label}", (ours, peer),
                   lambda results: results[peer].seconds / results[ours].seconds, at_least=at_least)
+
+
+def scaling(one: Command, many: Command, at_least: Optional[float] = None) -> Figure:
+    """Of one command on two numbers of ranks, with MPI's start-up taken off both."""
+    idle = {command: start_up(command.ranks or 1) for command in (one, many)}
+
+    def work(results: Results, command: Command) -> float:
+        return results[command].seconds - results[idle[command]].seconds
+
+    return Figure(f"{{:.2f}} times as fast as on {one.ranks}, MPI's start-up aside",
+                  (many, one, *idle.values()),
+                  lambda results: work(results, one) / work(results, many), at_least=at_least)
 
 
 def cost(ours: Command, floor: Command, at_most: Optional[float] = None) -> Figure:

@@ -1,6 +1,7 @@
 #include "cube/dtype.h"
 
 #include "base/array.h"
+#include "base/vectorise.h"
 
 #include <string.h>
 
@@ -111,14 +112,20 @@ static double composite(struct pps_cube_dtype dtype, const char *stored)
     return sum;
 }
 
+PPS_VECTORISED static void clear_negatives(union pps_sample *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i].integer = values[i].integer < 0 ? 0 : values[i].integer;
+}
+
 void pps_cube_dtype_decode(struct pps_cube_dtype dtype, const void *stored, size_t count,
                            union pps_sample *values)
 {
     if (dtype.width == 8) {
         if (stored != values)
             memcpy(values, stored, 8 * count);
-        for (size_t i = 0; dtype.class == PPS_CUBE_UNSIGNED && i < count; i++)
-            values[i].integer &= ~(values[i].integer >> 63);
+        if (dtype.class == PPS_CUBE_UNSIGNED)
+            clear_negatives(values, count);
         return;
     }
     for (size_t i = 0; i < count; i++) {

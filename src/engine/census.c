@@ -176,7 +176,7 @@ static int settle_claims(struct census *census, struct pps_intake *intake, struc
     return -1;
 }
 
-static int gather_problems(struct census *census, struct pps_error *error)
+static int gather_problems_and_hosts(struct census *census, struct pps_error *error)
 {
     const struct pps_batch *batch = census->batch;
     bool root = pps_team_rank(batch->team) == 0;
@@ -186,10 +186,12 @@ static int gather_problems(struct census *census, struct pps_error *error)
     for (job = 0; job < batch->count; job++) {
         const pps_problems *problems =
             root ? &census->reasons[job] : &batch->jobs[job].run.problems;
+        const struct pps_hosts *hosts = &batch->jobs[job].store.hosts;
 
-        if (problems->count > 0) {
+        if (problems->count + hosts->placements.count > 0) {
             PPS_PACK(&message, job);
             pps_problems_pack(problems, &message);
+            pps_hosts_pack(hosts, &message);
         }
     }
 
@@ -199,7 +201,11 @@ static int gather_problems(struct census *census, struct pps_error *error)
          status == 0 && root && pps_unpack_more(&message, cursor);) {
         PPS_UNPACK(&cursor, job);
         status = pps_problems_unpack(&batch->jobs[job].run.problems, &cursor, error);
+        if (status == 0)
+            status = pps_hosts_unpack(&batch->jobs[job].run.hosts, &cursor, error);
     }
+    for (job = 0; job < batch->count; job++)
+        pps_hosts_sort(&batch->jobs[job].run.hosts);
     pps_buffer_free(&message);
     return pps_team_agree(batch->team, status, error);
 }
@@ -215,7 +221,7 @@ int pps_batch_census(struct pps_batch *batch, struct pps_intake *intake, struct 
     if (status == 0)
         status = for_each_job(&census, find_missing, error);
     if (status == 0)
-        status = gather_problems(&census, error);
+        status = gather_problems_and_hosts(&census, error);
     for (size_t i = 0; census.reasons && i < batch->count; i++)
         pps_problems_free(&census.reasons[i]);
     free(census.reasons);

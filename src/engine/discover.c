@@ -1,6 +1,6 @@
 /* Groups the files that a walk finds into runs, by their names. */
 #include "base/index.h"
-#include "engine/plan.h"
+#include "engine/whole_runs.h"
 #include "input/walk.h"
 
 #include <fcntl.h>
@@ -28,6 +28,7 @@ struct discovery {
     /* Beside the plan's runs, whose names are those of their folders until the walk ends. */
     PPS_ARRAY(struct group) groups;
     struct pps_index group_index;
+    pps_candidates candidates;
     struct pps_buffer path, content;
 };
 
@@ -197,6 +198,15 @@ static int check_tentative(struct discovery *discovery, uint32_t folder, const c
     return 0;
 }
 
+static int add_candidate(struct discovery *discovery, struct pps_candidate candidate,
+                         struct pps_error *error)
+{
+    if (candidate.name && PPS_PUSH(discovery->candidates, candidate))
+        return 1;
+    free(candidate.name);
+    return pps_error_memory(error);
+}
+
 static int visit(void *context, uint32_t folder, const char *name, bool named,
                  struct pps_error *error)
 {
@@ -217,6 +227,10 @@ static int visit(void *context, uint32_t folder, const char *name, bool named,
         plan->passed_over++;
         return 0;
     }
+    if (pps_readers[reader]->by_region)
+        return add_candidate(
+            discovery,
+            (struct pps_candidate){strdup(name), reader, folder, facts.preference, named}, error);
 
     struct group group = {reader, folder, plan->names.size, facts.run_name_length};
     struct pps_planned_file file = {.tentative = facts.tentative && !(named && discovery->only),
@@ -265,11 +279,16 @@ int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t co
     int status = pps_walk(&walk, paths, count, error);
 
     if (status == 0)
+        status = pps_plan_add_whole_runs(plan, &discovery.candidates, error);
+    if (status == 0)
         status = plan->files.count > 0 ? add_prefixes_to_names(&discovery, error)
                                        : pps_plan_found_nothing(plan, paths, count, options, error);
     if (status == 0)
         status = pps_plan_number(plan, error);
     pps_problems_sort(problems);
+    for (size_t i = 0; i < discovery.candidates.count; i++)
+        free(discovery.candidates.items[i].name);
+    free(discovery.candidates.items);
     free(discovery.groups.items);
     pps_index_free(&discovery.group_index);
     pps_buffer_free(&discovery.path);

@@ -22,7 +22,8 @@ static struct pps_fetch_order describe_file(const void *context, size_t number)
 
     return (struct pps_fetch_order){plan->folders.items[file->folder],
                                     pps_plan_name(plan, (uint32_t)number),
-                                    file->tentative ? reader->recognises : NULL, PPS_FETCH_CONTENT};
+                                    file->tentative ? reader->recognises : NULL,
+                                    reader->by_region ? PPS_FETCH_NOTHING : PPS_FETCH_CONTENT};
 }
 
 struct pps_intake *pps_intake_create(const struct pps_team *team, const struct pps_plan *plan,
@@ -112,7 +113,7 @@ static int read_file(struct pps_intake *intake, struct pps_job *job, uint32_t nu
 }
 
 /* Shares are equal, so rank 0's pace stands for all, and progress costs no message. */
-static void report_progress(struct pps_intake *intake)
+void pps_intake_count_file(struct pps_intake *intake)
 {
     const struct pps_plan *plan = intake->plan;
     uint64_t share = plan->end - plan->first;
@@ -142,7 +143,7 @@ int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32
             continue;
         if (read_file(intake, job, number, error) < 0)
             return -1;
-        report_progress(intake);
+        pps_intake_count_file(intake);
     }
     pps_store_close(&job->store);
     return 0;

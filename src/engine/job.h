@@ -41,9 +41,12 @@ void pps_intake_destroy(struct pps_intake *intake);
 int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32_t *skip,
                     size_t skip_count, struct pps_error *error);
 
+/* For the progress report: this rank is done with one more of its files. */
+void pps_intake_count_file(struct pps_intake *intake);
+
 /* Collective. Counts each run's files, ranks and locations, finds the ranks that are missing, and
- * brings the problems together. A file that claims another's rank becomes a problem, and the rank
- * that had read it reads its share again without it. */
+ * brings the problems and the hosts together. A file that claims another's rank becomes a problem,
+ * and the rank that had read it reads its share again without it. */
 int pps_batch_census(struct pps_batch *batch, struct pps_intake *intake, struct pps_error *error);
 
 /* Collective. Gives all ranks the same profile of each run, and finds their samples in it. */

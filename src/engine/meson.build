@@ -7,10 +7,12 @@ library_sources += files(
   'numbering.c',
   'plan.c',
   'reduce.c',
+  'regionwise.c',
   'statistics.c',
   'stream.c',
   'stream_server.c',
   'summarise.c',
   'team.c',
   'unify.c',
+  'whole_runs.c',
 )

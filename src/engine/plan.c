@@ -1,6 +1,7 @@
 #include "engine/plan.h"
 
 #include "engine/exchange.h"
+#include "engine/whole_runs.h"
 #include "input/walk.h"
 
 #include <stdlib.h>
@@ -8,8 +9,10 @@
 
 void pps_plan_free(struct pps_plan *plan)
 {
-    for (size_t i = 0; i < plan->runs.count; i++)
+    for (size_t i = 0; i < plan->runs.count; i++) {
         free(plan->runs.items[i].name);
+        free(plan->runs.items[i].path);
+    }
     free(plan->runs.items);
     free(plan->files.items);
     pps_strings_free(&plan->folders);
@@ -132,9 +135,14 @@ static int unpack_runs(struct pps_plan *plan, const struct pps_buffer *message,
         struct pps_planned_run run;
 
         PPS_UNPACK(&cursor, run);
+
+        bool whole = run.path != NULL;
+
         run.name = strdup(pps_unpack_string(&cursor));
-        if (!run.name || !PPS_PUSH(plan->runs, run)) {
+        run.path = whole ? strdup(pps_unpack_string(&cursor)) : NULL;
+        if (!run.name || (whole && !run.path) || !PPS_PUSH(plan->runs, run)) {
             free(run.name);
+            free(run.path);
             return pps_error_memory(error);
         }
     }
@@ -147,11 +155,14 @@ int pps_plan_assign(const struct pps_team *team, struct pps_plan *plan, struct p
 
     if (pps_team_size(team) == 1)
         return 0;
+    pps_plan_share_whole_runs(plan, pps_team_size(team));
     if (send_shares(team, plan, error) < 0)
         return -1;
     for (size_t i = 0; i < plan->runs.count; i++) {
         PPS_PACK(&message, plan->runs.items[i]);
         pps_pack_string(&message, plan->runs.items[i].name);
+        if (plan->runs.items[i].path)
+            pps_pack_string(&message, plan->runs.items[i].path);
     }
 
     int status = pps_team_broadcast(team, &message, error);

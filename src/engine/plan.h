@@ -17,6 +17,10 @@ struct pps_planned_file {
 
 struct pps_planned_run {
     char *name;
+    /* Of the file that is the whole run, or NULL. Its size is looked up if there are ranks to
+     * share it. */
+    char *path;
+    uint64_t size;
     /* A position in pps_readers. */
     uint32_t reader;
     /* The numbers of its files: from first up to end. */
@@ -73,7 +77,7 @@ int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t co
                       struct pps_error *error);
 
 /* Collective. Shares out rank 0's plan. The files of one label stay together, and so do those of a
- * run that is small beside a rank's share. */
+ * run that is small beside a rank's share. All ranks read a large file that is a whole run. */
 int pps_plan_assign(const struct pps_team *team, struct pps_plan *plan, struct pps_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "analysis/derive.h"
 #include "engine/exchange.h"
 #include "engine/job.h"
+#include "engine/regionwise.h"
 #include "model/pack.h"
 
 #include <stdlib.h>
@@ -40,20 +41,42 @@ static int lap(struct pipeline *pipeline, enum pps_phase phase, int status)
     return status;
 }
 
-static int read_batch(struct pipeline *pipeline, struct pps_batch *batch, struct pps_error *error)
+static int name_runs(struct pps_batch *batch, struct pps_error *error)
 {
-    int status = 0;
-
-    for (size_t i = 0; status == 0 && i < batch->count; i++) {
+    for (size_t i = 0; i < batch->count; i++) {
         struct pps_job *job = &batch->jobs[i];
 
         job->run.name = strdup(job->planned->name);
         job->run.format = strdup(pps_readers[job->planned->reader]->name);
-        status = job->run.name && job->run.format
-                     ? pps_intake_read(pipeline->intake, job, NULL, 0, error)
-                     : pps_error_memory(error);
+        if (!job->run.name || !job->run.format)
+            return pps_error_memory(error);
     }
-    return pps_team_agree(batch->team, status, error);
+    return 0;
+}
+
+/* Collective. The stages for runs of many files, up to their statistics. */
+static int reduce_by_file(struct pipeline *pipeline, struct pps_batch *batch,
+                          struct pps_error *error)
+{
+    int status = 0;
+
+    for (size_t i = 0; status == 0 && i < batch->count; i++)
+        status = pps_intake_read(pipeline->intake, &batch->jobs[i], NULL, 0, error);
+    if (lap(pipeline, PPS_READ, pps_team_agree(batch->team, status, error)) < 0 ||
+        pps_batch_census(batch, pipeline->intake, error) < 0 ||
+        lap(pipeline, PPS_UNIFY, pps_batch_unify(batch, error)) < 0)
+        return -1;
+    return lap(pipeline, PPS_REDUCE, pps_batch_reduce(batch, error));
+}
+
+/* Collective. The same for runs of one file, where reading and reducing take turns. */
+static int reduce_by_region(struct pipeline *pipeline, struct pps_batch *batch,
+                            struct pps_error *error)
+{
+    int status = pps_batch_by_region(batch, error);
+
+    pps_intake_count_file(pipeline->intake);
+    return lap(pipeline, PPS_READ, status);
 }
 
 static int deliver(struct pipeline *pipeline, struct pps_batch *batch, struct pps_error *error)
@@ -75,19 +98,17 @@ static int deliver(struct pipeline *pipeline, struct pps_batch *batch, struct pp
     return 0;
 }
 
-/* Collective over `team`. Takes the jobs through all stages, and frees their contents. */
+/* Collective over `team`. Takes the jobs, which are all read in one way, through all stages, and
+ * frees their contents. */
 static int run_batch(struct pipeline *pipeline, const struct pps_team *team, struct pps_job *jobs,
                      size_t count, struct pps_error *error)
 {
     struct pps_batch batch = {team, &pipeline->plan, &pipeline->options, jobs, count};
-    int status = lap(pipeline, PPS_READ, read_batch(pipeline, &batch, error));
+    int status = pps_team_agree(team, name_runs(&batch, error), error);
 
     if (status == 0)
-        status = pps_batch_census(&batch, pipeline->intake, error);
-    if (status == 0)
-        status = lap(pipeline, PPS_UNIFY, pps_batch_unify(&batch, error));
-    if (status == 0)
-        status = lap(pipeline, PPS_REDUCE, pps_batch_reduce(&batch, error));
+        status = jobs->planned->path ? reduce_by_region(pipeline, &batch, error)
+                                     : reduce_by_file(pipeline, &batch, error);
     if (status == 0)
         status = pps_team_agree(team, deliver(pipeline, &batch, error), error);
     for (size_t i = 0; i < count; i++) {
@@ -102,7 +123,8 @@ static int run_batch(struct pipeline *pipeline, const struct pps_team *team, str
 static int run_jobs(struct pipeline *pipeline, struct pps_error *error)
 {
     const struct pps_plan *plan = &pipeline->plan;
-    PPS_ARRAY(struct pps_job) shared = {0};
+    /* Those that are read by file, and those that are read by region. */
+    PPS_ARRAY(struct pps_job) shared[2] = {0};
 
     pipeline->intake = pps_intake_create(pipeline->team, plan, &pipeline->options);
 
@@ -112,17 +134,19 @@ static int run_jobs(struct pipeline *pipeline, struct pps_error *error)
         struct pps_job job = {.planned = &plan->runs.items[i]};
 
         if (job.planned->shared)
-            status = PPS_PUSH(shared, job) ? 0 : pps_error_memory(error);
+            status = PPS_PUSH(shared[job.planned->path != NULL], job) ? 0 : pps_error_memory(error);
         else if (job.planned->first >= plan->first && job.planned->first < plan->end)
             status = run_batch(pipeline, pps_team_alone(), &job, 1, error);
     }
     status = pps_team_agree(pipeline->team, status, error);
-    if (status == 0 && shared.count > 0)
-        status = run_batch(pipeline, pipeline->team, shared.items, shared.count, error);
+    for (size_t i = 0; i < PPS_COUNT(shared); i++) {
+        if (status == 0 && shared[i].count > 0)
+            status = run_batch(pipeline, pipeline->team, shared[i].items, shared[i].count, error);
+        free(shared[i].items);
+    }
     if (pipeline->options.progress)
         pipeline->options.progress(pipeline->options.progress_context, plan->files.count,
                                    plan->files.count);
-    free(shared.items);
     return status;
 }
 

@@ -1,10 +1,6 @@
 /* Turns the rows of a file that was read to its end into samples. */
 #include "model/sink_private.h"
 
-/* Self time is a difference of figures that were rounded, most often to 15 digits. What is left
- * below this share of the region's time is that rounding, and counts as 0. */
-static const double rounding_noise = 1e-13;
-
 static double cell_value(const struct pps_cell *cell)
 {
     /* Converting 128 bits is a library call, and seldom needed. */
@@ -22,7 +18,7 @@ static struct pps_number sample_of(const struct pps_sink *sink, const struct pps
     if (column < PPS_FIXED_COLUMNS) {
         value = cell_value(cell);
         if (cell->has_real &&
-            fabs(value) <= rounding_noise * fabs(cell_value(&cells[PPS_TIME_COLUMN])))
+            fabs(value) <= PPS_ROUNDING_NOISE * fabs(cell_value(&cells[PPS_TIME_COLUMN])))
             value = 0;
         value /= sink->ticks_per_second;
     } else if (sink->columns.items[column].kind == PPS_GAUGE) {
@@ -67,6 +63,9 @@ static int commit_location(struct pps_sink *sink, size_t index, uint32_t file,
 
     if (pps_store_add_location(store, staged->location, file, sink->job_size, &place, error) < 0)
         return -1;
+    if (staged->host != SIZE_MAX &&
+        !pps_hosts_add(&store->hosts, staged->location, sink->host_names.data + staged->host))
+        return pps_error_memory(error);
     for (size_t i = staged->first_row; i < end; i++) {
         const struct pps_row *row = &sink->rows.items[i];
 

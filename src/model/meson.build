@@ -1,5 +1,6 @@
 library_sources += files(
   'commit.c',
+  'hosts.c',
   'order.c',
   'pack.c',
   'problem.c',

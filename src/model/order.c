@@ -66,17 +66,24 @@ static int copy_metrics(struct ordering *ordering, struct pps_error *error)
     return 0;
 }
 
-/* Links the regions that were entered to their siblings, and returns the first root. */
+/* Links the regions that were entered, or lie above one that was, to their siblings, and returns
+ * the first root. */
 static uint32_t link_siblings(struct ordering *ordering)
 {
     const struct pps_profile *from = ordering->from;
     uint32_t first_root = PPS_NONE;
     size_t count = 0;
 
-    for (uint32_t i = 0; i < from->regions.count; i++) {
-        ordering->first_child[i] = PPS_NONE;
-        if (from->regions.items[i].tally.entries > 0)
+    for (uint32_t i = (uint32_t)from->regions.count; i-- > 0;) {
+        const struct pps_region *region = &from->regions.items[i];
+
+        /* Children come later, so any that is kept has left its number here by now. */
+        if (region->tally.entries > 0 || ordering->first_child[i] > 0) {
             ordering->regions[count++] = i;
+            if (region->parent != PPS_NONE)
+                ordering->first_child[region->parent] = i;
+        }
+        ordering->first_child[i] = PPS_NONE;
     }
     qsort_r(ordering->regions, count, sizeof(uint32_t), compare_regions, from->regions.items);
     while (count-- > 0) {

@@ -9,6 +9,10 @@
 #define PPS_TIME "time"
 #define PPS_TIME_SELF "time_self"
 
+/* Self time is a difference of figures that were rounded, most often to 15 digits. What is left
+ * below this share of the region's time is that rounding, and counts as 0. */
+#define PPS_ROUNDING_NOISE 1e-13
+
 struct pps_rate {
     const char *name, *unit;
     const char *numerator, *denominator;

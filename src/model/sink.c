@@ -43,6 +43,7 @@ void pps_sink_destroy(struct pps_sink *sink)
     free(sink->notes.items);
     free(sink->columns.items);
     free(sink->locations.items);
+    pps_buffer_free(&sink->host_names);
     free(sink->rows.items);
     free(sink->cells.items);
     free(sink->entries.items);
@@ -57,7 +58,7 @@ void pps_sink_begin(struct pps_sink *sink, struct pps_store *store)
     sink->ticks_per_second = 1;
     sink->job_size = 0;
     sink->notes.count = sink->columns.count = sink->locations.count = 0;
-    sink->rows.count = sink->cells.count = sink->entries.count = 0;
+    sink->rows.count = sink->cells.count = sink->entries.count = sink->host_names.size = 0;
     for (int i = 0; i < PPS_FIXED_COLUMNS; i++)
         allocated(sink, PPS_PUSH(sink->columns, (struct pps_column){.metric = PPS_NONE}));
 }
@@ -125,11 +126,21 @@ uint32_t pps_sink_time(struct pps_sink *sink, double ticks_per_second)
 
 void pps_sink_location(struct pps_sink *sink, struct pps_location location)
 {
-    struct pps_staged_location staged = {location, sink->rows.count};
+    struct pps_staged_location staged = {location, sink->rows.count, SIZE_MAX};
 
     sink->entries.count = 0;
     if (!sink->failed)
         allocated(sink, PPS_PUSH(sink->locations, staged));
+}
+
+void pps_sink_host(struct pps_sink *sink, const char *name, size_t length)
+{
+    if (sink->failed)
+        return;
+    sink->locations.items[sink->locations.count - 1].host = sink->host_names.size;
+    pps_buffer_add(&sink->host_names, name, length);
+    pps_buffer_add(&sink->host_names, "", 1);
+    allocated(sink, !sink->host_names.failed);
 }
 
 /* Gives the row `width` cells at the end of the pool, of which the first are its present ones. */

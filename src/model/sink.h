@@ -31,6 +31,9 @@ uint32_t pps_sink_time(struct pps_sink *sink, double ticks_per_second);
  * the whole of each rank that it names here, even one with no region. */
 void pps_sink_location(struct pps_sink *sink, struct pps_location location);
 
+/* The host on which the location ran. The name is copied. */
+void pps_sink_host(struct pps_sink *sink, const char *name, size_t length);
+
 /* Records that the location made `calls` calls of `name`, within the entry `parent` (PPS_NONE at a
  * root), and returns the new entry. Entries of one location are numbered from 0 in the order made.
  * They may repeat a path: their values then add up, or are averaged for a gauge. */

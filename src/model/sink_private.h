@@ -29,6 +29,8 @@ struct pps_entry {
 struct pps_staged_location {
     struct pps_location location;
     size_t first_row;
+    /* An offset into the host names, or SIZE_MAX. */
+    size_t host;
 };
 
 /* A column is a metric as one file numbers them. */
@@ -57,6 +59,7 @@ struct pps_sink {
     PPS_ARRAY(const char *) notes;
     PPS_ARRAY(struct pps_column) columns;
     PPS_ARRAY(struct pps_staged_location) locations;
+    struct pps_buffer host_names;
     PPS_ARRAY(struct pps_row) rows;
     PPS_ARRAY(struct pps_cell) cells;
     /* Of the current location. */

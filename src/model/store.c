@@ -10,6 +10,7 @@ void pps_store_free(struct pps_store *store)
     free(store->locations.items);
     free(store->last_places.items);
     free(store->claims.items);
+    pps_hosts_free(&store->hosts);
     pps_profile_free(&store->profile);
     *store = (struct pps_store){0};
 }

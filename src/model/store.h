@@ -2,6 +2,7 @@
 #ifndef PPS_MODEL_STORE_H
 #define PPS_MODEL_STORE_H
 
+#include "model/hosts.h"
 #include "model/samples.h"
 #include "model/sink.h"
 
@@ -24,6 +25,7 @@ struct pps_store {
     /* By region: the last place that entered it, or PPS_NONE. */
     PPS_ARRAY(uint32_t) last_places;
     PPS_ARRAY(struct pps_claim) claims;
+    struct pps_hosts hosts;
     /* Some location came after a higher one. */
     bool unordered;
 };

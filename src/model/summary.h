@@ -2,6 +2,7 @@
 #ifndef PPS_MODEL_SUMMARY_H
 #define PPS_MODEL_SUMMARY_H
 
+#include "model/hosts.h"
 #include "model/problem.h"
 #include "model/profile.h"
 
@@ -34,6 +35,8 @@ struct pps_run {
     bool per_call, flat;
     /* Its regions are those with most self time. */
     bool top;
+    /* Sorted. Empty where the format does not record them. */
+    struct pps_hosts hosts;
     struct pps_profile profile;
     PPS_ARRAY(struct pps_finding) findings;
     pps_problems problems;

@@ -4,7 +4,8 @@
 #define PPS_READERS_READER_H
 
 #include "input/file.h"
-#include "model/sink.h"
+#include "model/slice.h"
+#include "model/store.h"
 
 /* What a file's name tells. */
 struct pps_name_facts {
@@ -15,11 +16,27 @@ struct pps_name_facts {
     /* Other files have such names too. This one is a profile if the reader recognises it, or any
      * other file of its run; otherwise it is passed over. */
     bool tentative;
+    /* Where a file is a whole run: of a folder's files, only those with the highest are read. */
+    uint32_t preference;
 };
 
 struct pps_named_file {
     const char *name;
     struct pps_location label;
+};
+
+/* The way to read a format whose file is a whole run, and may be larger than memory. Several ranks
+ * may open one file, and each asks for some of its regions. No cause of a failure names the file.
+ */
+struct pps_region_reader {
+    /* Describes the run in the empty store: its locations, in ascending order and at least one,
+     * their hosts, and a profile without series. Close *state even after a failure. */
+    int (*open)(const char *path, const struct pps_options *options, struct pps_store *outline,
+                void **state, struct pps_error *error);
+    /* Lends a region's samples until the next call. They do not depend on the calls before. */
+    int (*read)(void *state, uint32_t region, struct pps_slice *slice, struct pps_error *error);
+    /* Accepts NULL. */
+    void (*close)(void *state);
 };
 
 struct pps_reader {
@@ -33,6 +50,9 @@ struct pps_reader {
     /* Whether content is of the format. Asked of a file that is claimed tentatively, or that was
      * named on the command line and that no format claims. It may see only the first 256 KiB. */
     bool (*recognises)(const struct pps_input *input);
+
+    /* A reader has either this or the members below it. */
+    const struct pps_region_reader *by_region;
 
     /* NULL where a file stands for the whole of each rank in it. Otherwise a rank's files are parts
      * of it, and this sets their labels, having seen all names of the run, in no given order. Equal

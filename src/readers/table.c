@@ -2,14 +2,20 @@
 
 #include "readers/arbor/reader.h"
 #include "readers/comb/reader.h"
+#include "readers/cube/reader.h"
 #include "readers/hpctoolkit/reader.h"
 #include "readers/papi/reader.h"
 
 #include <string.h>
 
 const struct pps_reader *const pps_readers[] = {
-    &pps_papi_reader,       &pps_arbor_reader, &pps_arbor_meters_reader,
-    &pps_hpctoolkit_reader, &pps_comb_reader,  NULL,
+    &pps_papi_reader,
+    &pps_arbor_reader,
+    &pps_arbor_meters_reader,
+    &pps_hpctoolkit_reader,
+    &pps_comb_reader,
+    &pps_cube_reader,
+    NULL,
 };
 
 const struct pps_reader *pps_reader_named(const char *name)

@@ -1,5 +1,7 @@
 #include "stats/exact_sum.h"
 
+#include "base/vectorise.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -32,7 +34,8 @@ static inline uint64_t bits_of(double value)
 /* Adding 6 to a term in [-1, 1] rounds it to a multiple of 2^-50, which then stands as an integer
  * in the low bits of the result. What was rounded off goes the same way, 50 bits further down. The
  * loop has no branch and adds only integers, so compilers vectorise it. */
-static void add_block(struct pps_exact_sum *sum, const double *terms, size_t count, double scale)
+PPS_VECTORISED static void add_block(struct pps_exact_sum *sum, const double *terms, size_t count,
+                                     double scale)
 {
     static const double anchors[3] = {0x6p0, 0x6p-50, 0x6p-100};
     uint64_t totals[3] = {0};

@@ -1,6 +1,12 @@
 #include "stats/moments.h"
 
+#include "base/vectorise.h"
 #include "stats/key.h"
+
+#include <string.h>
+
+/* Samples go through the loops below in blocks of so many. */
+enum { BLOCK = 1024 };
 
 static const struct pps_extremes no_extremes = {INT64_MAX, INT64_MIN, UINT64_MAX, UINT64_MAX};
 
@@ -10,24 +16,69 @@ static uint64_t location_of(const struct pps_samples *samples, size_t index,
     return pps_location_key(locations[pps_samples_place(samples, index)]);
 }
 
+static size_t block_size(const struct pps_samples *samples, size_t first)
+{
+    return samples->count - first < BLOCK ? samples->count - first : BLOCK;
+}
+
+/* Sets the least and the greatest key, but not their locations. */
+PPS_VECTORISED static struct pps_extremes range_of(const union pps_sample *values, size_t count,
+                                                   int64_t mask)
+{
+    int64_t min = INT64_MAX;
+    int64_t max = INT64_MIN;
+
+    for (size_t i = 0; i < count; i++) {
+        int64_t key = pps_key(values[i].integer, mask);
+
+        min = key < min ? key : min;
+        max = key > max ? key : max;
+    }
+    return (struct pps_extremes){.min = min, .max = max};
+}
+
+/* The lowest location of the samples with that key, of which none comes before `first`. */
+static uint64_t locate(const struct pps_samples *samples, size_t first, int64_t key,
+                       const struct pps_location *locations, bool unordered)
+{
+    int64_t bits = pps_key(key, pps_key_mask(samples->real));
+    uint64_t lowest = UINT64_MAX;
+
+    for (size_t i = first; i < samples->count; i++) {
+        if (samples->values[i].integer != bits)
+            continue;
+
+        uint64_t at = location_of(samples, i, locations);
+
+        if (!unordered)
+            return at;
+        lowest = at < lowest ? at : lowest;
+    }
+    return lowest;
+}
+
 struct pps_extremes pps_extremes_of(const struct pps_samples *samples,
                                     const struct pps_location *locations, bool unordered)
 {
     struct pps_extremes extremes = no_extremes;
-    int64_t mask = pps_key_mask(samples->real);
+    size_t min_block = 0;
+    size_t max_block = 0;
 
-    for (size_t i = 0; i < samples->count; i++) {
-        int64_t key = pps_key(samples->values[i].integer, mask);
-        /* Among ascending locations the first of equal samples wins, so ties need no look. */
-        bool contends = unordered || i == 0 ? key <= extremes.min || key >= extremes.max
-                                            : key < extremes.min || key > extremes.max;
+    for (size_t first = 0; first < samples->count; first += BLOCK) {
+        struct pps_extremes block = range_of(samples->values + first, block_size(samples, first),
+                                             pps_key_mask(samples->real));
 
-        if (__builtin_expect(contends, 0)) {
-            uint64_t at = location_of(samples, i, locations);
-
-            pps_extremes_merge(&extremes, &(struct pps_extremes){key, key, at, at});
+        if (block.min < extremes.min) {
+            extremes.min = block.min;
+            min_block = first;
+        }
+        if (block.max > extremes.max) {
+            extremes.max = block.max;
+            max_block = first;
         }
     }
+    extremes.min_at = locate(samples, min_block, extremes.min, locations, unordered);
+    extremes.max_at = locate(samples, max_block, extremes.max, locations, unordered);
     return extremes;
 }
 
@@ -59,6 +110,22 @@ static int exponent_of(const struct pps_statistics *statistics)
     return pps_exact_exponent(fmax(-statistics->min.real, statistics->max.real));
 }
 
+/* Of a block. Made unsigned and cut in halves, the terms add up without a carry. */
+PPS_VECTORISED static pps_int128 add_integers(const union pps_sample *values, size_t count)
+{
+    const uint64_t bias = (uint64_t)1 << 63;
+    uint64_t high = 0;
+    uint64_t low = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        uint64_t term = (uint64_t)values[i].integer ^ bias;
+
+        high += term >> 32;
+        low += term & UINT32_MAX;
+    }
+    return ((pps_int128)high << 32) + low - (pps_int128)bias * count;
+}
+
 struct pps_exact_sum pps_sum_of(const struct pps_samples *samples,
                                 const struct pps_statistics *statistics)
 {
@@ -66,9 +133,11 @@ struct pps_exact_sum pps_sum_of(const struct pps_samples *samples,
 
     if (samples->count > 0 && samples->real) {
         pps_exact_add(&sum, &samples->values->real, samples->count, exponent_of(statistics));
+    } else if (statistics->min.integer == statistics->max.integer) {
+        sum.limbs[0] = (pps_int128)statistics->min.integer * samples->count;
     } else {
-        for (size_t i = 0; i < samples->count; i++)
-            sum.limbs[0] += samples->values[i].integer;
+        for (size_t first = 0; first < samples->count; first += BLOCK)
+            sum.limbs[0] += add_integers(samples->values + first, block_size(samples, first));
     }
     return sum;
 }
@@ -105,6 +174,8 @@ struct centre {
     /* Integers lose the mean's whole part first, since a double may not hold them. */
     bool subtract_whole;
     int64_t whole;
+    /* What is left of any of them is below 2^51. */
+    bool narrow;
     /* Reals are scaled first, so that no square overflows. */
     int scale_exponent;
     double scale, offset;
@@ -134,6 +205,7 @@ static struct centre centre_of(const struct pps_statistics *statistics)
         centre.offset *= centre.scale;
     } else if ((pps_int128)max.integer - min.integer <= INT64_MAX) {
         centre.subtract_whole = true;
+        centre.narrow = max.integer - min.integer < (int64_t)1 << 51;
         centre.whole = (int64_t)(statistics->wide_sum / statistics->count);
         centre.offset =
             (double)(int64_t)(statistics->wide_sum % statistics->count) / (double)statistics->count;
@@ -145,27 +217,47 @@ static struct centre centre_of(const struct pps_statistics *statistics)
     return centre;
 }
 
+/* The same as a cast, below 2^51, in steps that vector units have. */
+static inline double narrow_to_real(int64_t integer)
+{
+    const double anchor = 0x1.8p52;
+    int64_t bits;
+    double real;
+
+    memcpy(&bits, &anchor, sizeof bits);
+    bits += integer;
+    memcpy(&real, &bits, sizeof real);
+    return real - anchor;
+}
+
+PPS_VECTORISED static void square_distances(struct centre centre, bool real,
+                                            const union pps_sample *restrict values, size_t count,
+                                            double *restrict squares)
+{
+    for (size_t i = 0; i < count; i++) {
+        double deviation = centre.narrow
+                               ? narrow_to_real(values[i].integer - centre.whole) - centre.offset
+                               : distance(&centre, values[i], real);
+
+        squares[i] = deviation * deviation;
+    }
+}
+
 struct pps_exact_sum pps_squares_of(const struct pps_samples *samples,
                                     const struct pps_statistics *statistics)
 {
-    enum { BLOCK = 1024 };
     struct pps_exact_sum sum = {0};
 
     if (samples->count == 0 || statistics->min.integer == statistics->max.integer)
         return sum;
 
     const struct centre centre = centre_of(statistics);
-    const bool real = samples->real;
     double squares[BLOCK];
 
     for (size_t done = 0; done < samples->count; done += BLOCK) {
-        size_t count = samples->count - done < BLOCK ? samples->count - done : BLOCK;
+        size_t count = block_size(samples, done);
 
-        for (size_t i = 0; i < count; i++) {
-            double deviation = distance(&centre, samples->values[done + i], real);
-
-            squares[i] = deviation * deviation;
-        }
+        square_distances(centre, samples->real, samples->values + done, count, squares);
         pps_exact_add(&sum, squares, count, centre.exponent);
     }
     return sum;

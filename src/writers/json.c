@@ -102,7 +102,19 @@ static json_t *location_json(struct pps_location location)
                      (json_int_t)location.thread);
 }
 
-static json_t *series_json(struct document *document, const struct pps_statistics *statistics)
+static json_t *hosted_location_json(struct document *document, const struct pps_hosts *hosts,
+                                    struct pps_location location)
+{
+    json_t *object = location_json(location);
+    const char *host = pps_hosts_find(hosts, location);
+
+    if (host)
+        set(document, object, "host", text_json(document, host));
+    return object;
+}
+
+static json_t *series_json(struct document *document, const struct pps_hosts *hosts,
+                           const struct pps_statistics *statistics)
 {
     json_t *object = json_object();
 
@@ -112,14 +124,15 @@ static json_t *series_json(struct document *document, const struct pps_statistic
         if (which == PPS_STAT_MIN)
             set(document, object, "min_at", location_json(statistics->min_at));
         if (which == PPS_STAT_MAX)
-            set(document, object, "max_at", location_json(statistics->max_at));
+            set(document, object, "max_at",
+                hosted_location_json(document, hosts, statistics->max_at));
     }
     return object;
 }
 
-static json_t *region_json(struct document *document, const struct pps_profile *profile,
-                           uint32_t id)
+static json_t *region_json(struct document *document, const struct pps_run *run, uint32_t id)
 {
+    const struct pps_profile *profile = &run->profile;
     const struct pps_region *region = &profile->regions.items[id];
     json_t *metrics = json_object();
     json_t *derived = json_object();
@@ -129,7 +142,8 @@ static json_t *region_json(struct document *document, const struct pps_profile *
         const struct pps_statistics *statistics = pps_profile_statistics(profile, id, i);
 
         if (statistics && !metric->hidden)
-            set_named(document, metrics, metric->name, series_json(document, statistics));
+            set_named(document, metrics, metric->name,
+                      series_json(document, &run->hosts, statistics));
     }
     for (size_t i = 0; i < PPS_RATES; i++) {
         if (region->has_rate >> i & 1)
@@ -182,8 +196,10 @@ static void write_problems(struct document *document, const char *indent,
     end_list(document);
 }
 
-static void write_profile(struct document *document, const struct pps_profile *profile)
+static void write_profile(struct document *document, const struct pps_run *run)
 {
+    const struct pps_profile *profile = &run->profile;
+
     start_list(document, "   ", "notes");
     for (size_t i = 0; i < profile->notes.count; i++)
         write_item(document, text_json(document, profile->notes.items[i]));
@@ -197,22 +213,25 @@ static void write_profile(struct document *document, const struct pps_profile *p
     start_list(document, "   ", "regions");
     for (uint32_t id = 0; id < profile->regions.count; id++) {
         if (!profile->regions.items[id].hidden)
-            write_item(document, region_json(document, profile, id));
+            write_item(document, region_json(document, run, id));
     }
     end_list(document);
 }
 
 static void write_run(struct document *document, const struct pps_run *run)
 {
-    json_t *head = json_pack("{so so sI sI sI so sb sb sb}", "name", text_json(document, run->name),
-                             "format", text_json(document, run->format), "files",
-                             (json_int_t)run->files, "ranks", (json_int_t)run->ranks, "locations",
-                             (json_int_t)run->locations, "total_time", number_json(run->total_time),
-                             "per_call", run->per_call, "flat", run->flat, "top", run->top);
+    size_t hosts = run->hosts.names.count;
+    json_t *head =
+        json_pack("{so so sI sI sI so so sb sb sb}", "name", text_json(document, run->name),
+                  "format", text_json(document, run->format), "files", (json_int_t)run->files,
+                  "ranks", (json_int_t)run->ranks, "locations", (json_int_t)run->locations, "hosts",
+                  hosts > 0 ? json_integer((json_int_t)hosts) : json_null(), "total_time",
+                  number_json(run->total_time), "per_call", run->per_call, "flat", run->flat, "top",
+                  run->top);
 
     fputs("\n  {", document->stream);
     dump(document, head, JSON_EMBED);
-    write_profile(document, &run->profile);
+    write_profile(document, run);
     start_list(document, "   ", "findings");
     for (size_t i = 0; i < run->findings.count; i++)
         write_item(document, finding_json(document, &run->profile, &run->findings.items[i]));

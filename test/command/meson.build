@@ -8,6 +8,8 @@ command_tests = [
   'comb_corpus',
   'cube_remap',
   'cube_remap_corpus',
+  'cube_corpus',
+  'cube_reader',
   'papi_corpus',
   'papi_reader',
   'papi_writer',

@@ -179,9 +179,11 @@ static void give_gauge(struct table *table, const struct meter *meter, uint32_t 
             give_real(sink, i, meter, checkpoints[i].total);
 }
 
-static void give_rank(struct table *table, uint32_t rank, struct pps_sink *sink)
+static void give_rank(struct table *table, uint32_t rank, const json_t *host, struct pps_sink *sink)
 {
     pps_sink_location(sink, (struct pps_location){rank, 0});
+    if (json_is_string(host))
+        pps_sink_host(sink, json_string_value(host), json_string_length(host));
     for (size_t i = 0; i < table->checkpoints.count; i++) {
         const json_t *name = table->checkpoints.items[i].name;
 
@@ -209,7 +211,7 @@ static int read_file(void *state, struct pps_input *input, struct pps_sink *sink
 
     pps_sink_job_size(sink, table.ranks);
     for (uint32_t rank = 0; status == 0 && rank < table.ranks; rank++)
-        give_rank(&table, rank, sink);
+        give_rank(&table, rank, json_array_get(json_object_get(document, "hosts"), rank), sink);
     free(table.checkpoints.items);
     free(table.meters.items);
     json_decref(table.checkpoint_names);

@@ -146,6 +146,18 @@ static int note_lack_of_bench(struct state *state, const char *path, struct pps_
     return pps_buffer_check(&state->note, error);
 }
 
+static void give_host(const struct pps_comb_file *file, struct pps_sink *sink)
+{
+    static const char label[] = "Node ";
+
+    for (size_t i = 0; i < file->header.count; i++) {
+        struct pps_span line = file->header.items[i].text;
+
+        if (pps_span_starts(line, label))
+            pps_sink_host(sink, line.text + strlen(label), line.length - strlen(label));
+    }
+}
+
 static int read_file(void *memory, struct pps_input *input, struct pps_sink *sink,
                      struct pps_error *error)
 {
@@ -167,6 +179,7 @@ static int read_file(void *memory, struct pps_input *input, struct pps_sink *sin
     pps_sink_summed_calls(sink);
     pps_sink_job_size(sink, file->job_size);
     pps_sink_location(sink, (struct pps_location){.rank = file->rank});
+    give_host(file, sink);
     if (file->first_stray > 0)
         pps_sink_note(sink, stray_note);
     for (size_t i = 0; i < file->tests.count; i++)

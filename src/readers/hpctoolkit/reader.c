@@ -6,6 +6,8 @@
 #include "readers/hpctoolkit/log.h"
 #include "readers/hpctoolkit/name.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static const char renumbered_note[] =
@@ -87,6 +89,14 @@ static int read_profile(struct pps_hpcrun *hpcrun, const struct pps_input *input
     return 0;
 }
 
+/* hpcrun knows a host only by its number, which it spells so in a file's name. */
+static void give_host(uint64_t host, struct pps_sink *sink)
+{
+    char text[2 * sizeof host + 1];
+
+    pps_sink_host(sink, text, (size_t)snprintf(text, sizeof text, "%08" PRIx64, host));
+}
+
 static int read_file(void *state, struct pps_input *input, struct pps_sink *sink,
                      struct pps_error *error)
 {
@@ -112,6 +122,7 @@ static int read_file(void *state, struct pps_input *input, struct pps_sink *sink
         pps_sink_note(sink, renumbered_note);
     pps_sink_summed_calls(sink);
     pps_sink_location(sink, location);
+    give_host(name.host, sink);
     return name.is_log ? read_log(input, &name, sink, error)
                        : read_profile(state, input, &name, sink, error);
 }

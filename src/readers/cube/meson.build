@@ -1,0 +1,1 @@
+library_sources += files('outline.c', 'reader.c', 'slice.c', 'sums.c')

@@ -1,0 +1,108 @@
+#include "readers/cube/reader.h"
+
+#include "readers/cube/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool claims(const char *name, struct pps_name_facts *facts)
+{
+    const char *suffix = strrchr(name, '.');
+
+    if (name[0] == '.' || !suffix || strcmp(suffix, ".cubex") != 0)
+        return false;
+    facts->preference = strcmp(name, "profile.cubex") == 0 ? 2 : strcmp(name, "scout.cubex") == 0;
+    return true;
+}
+
+/* A tar file whose first member has one of a report's names. */
+static bool recognises(const struct pps_input *input)
+{
+    enum { MAGIC_AT = 257 };
+
+    if (input->size < PPS_TAR_BLOCK || memcmp(input->data + MAGIC_AT, "ustar", 5) != 0)
+        return false;
+
+    const char *suffix = input->data + strspn(input->data, "0123456789");
+
+    return strcmp(suffix, ".data") == 0 || strcmp(suffix, ".index") == 0 ||
+           strcmp(input->data, "anchor.xml") == 0 || strcmp(input->data, "remapping.spec") == 0;
+}
+
+static bool make_room(struct pps_cube_source *source)
+{
+    size_t count = source->report.anchor.locations.count;
+
+    for (size_t i = 0; i < source->columns.count; i++) {
+        struct pps_cube_column *column = &source->columns.items[i];
+
+        column->values = pps_array_zeroed(count, sizeof *column->values);
+        column->places =
+            pps_array_zeroed(column->role >= PPS_CUBE_LEAST ? count : 0, sizeof *column->places);
+        if (!column->values || !column->places)
+            return false;
+    }
+    source->samples = pps_array_zeroed(source->columns.count, sizeof *source->samples);
+    source->row = pps_array_zeroed(count, sizeof *source->row);
+    source->spare = pps_array_zeroed(count, sizeof *source->spare);
+    source->entered = pps_array_zeroed(count, sizeof *source->entered);
+    source->places = pps_array_zeroed(count, sizeof *source->places);
+    return source->samples && source->row && source->spare && source->entered && source->places;
+}
+
+static int open_report(const char *path, const struct pps_options *options,
+                       struct pps_store *outline, void **state, struct pps_error *error)
+{
+    struct pps_cube_source *source = *state = calloc(1, sizeof *source);
+
+    if (!source)
+        return pps_error_memory(error);
+    if (options->sampling == PPS_RAW_CALLS)
+        return pps_error_set(error, "the file records no single calls");
+    if (pps_cube_report_open(&source->report, path, error) < 0 ||
+        pps_cube_outline(source, options->flat, outline, error) < 0)
+        return -1;
+    if (options->sampling == PPS_BY_CALL &&
+        pps_profile_add_note(&outline->profile, pps_summed_calls_note, error) < 0)
+        return -1;
+    return make_room(source) ? 0 : pps_error_memory(error);
+}
+
+static int read_region(void *state, uint32_t region, struct pps_slice *slice,
+                       struct pps_error *error)
+{
+    return pps_cube_slice(state, region, slice, error);
+}
+
+static void close_report(void *state)
+{
+    struct pps_cube_source *source = state;
+
+    if (!source)
+        return;
+    for (size_t i = 0; i < source->columns.count; i++) {
+        free(source->columns.items[i].values);
+        free(source->columns.items[i].places);
+    }
+    free(source->columns.items);
+    free(source->samples);
+    free(source->parts);
+    free(source->first_parts);
+    free(source->ids);
+    free(source->row);
+    free(source->spare);
+    free(source->entered);
+    free(source->places);
+    pps_cube_report_close(&source->report);
+    free(source);
+}
+
+static const struct pps_region_reader by_region = {open_report, read_region, close_report};
+
+const struct pps_reader pps_cube_reader = {
+    .name = "cube",
+    .looks_for = "*.cubex",
+    .claims = claims,
+    .recognises = recognises,
+    .by_region = &by_region,
+};
