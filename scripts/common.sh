@@ -31,6 +31,7 @@ declare -A packages=(
         flake8          has_program flake8
         mypy            has_program mypy'
     [bench]='
+        python3-numpy   /usr/bin/python3 -c "import numpy"
         lua5.3          has_program lua5.3
         time            has_program time'
 )

@@ -118,14 +118,15 @@ class Corpus(harness.TestCase):
     def test_values_of_each_location(self):
         for run, rows in self.runs("values", 6):
             with open(run["name"], "rb") as file:
-                labels = cube_files.parse(file.read()).paths()
-            paths = {cnode.id: path for cnode, path in labels.items()}
+                report = cube_files.parse(file.read())
+            labels = report.paths()
+            paths = {cnode.id: labels[cnode] for cnode in cube_files.depth_first(report.roots)}
             samples = defaultdict(lambda: defaultdict(Counter))
             for row in rows:
                 samples[paths[int(row["cnode"])]][row["location"]].update(
                     visits=int(row["visits"]), time=float(row["time_incl"]),
                     time_self=float(row["time_excl"]))
-            expected = [samples[path] for path in dict.fromkeys(labels.values())]
+            expected = [samples[path] for path in dict.fromkeys(paths.values())]
             self.assertEqual(len(run["regions"]), len(expected), run["name"])
             for region, locations in zip(run["regions"], expected):
                 entered = [each for each in locations.values() if each["visits"]]

@@ -51,7 +51,7 @@ class Reading(harness.TestCase):
         self.assert_series(main, "time_self", 3, 3.5, 12, 26.5)
         self.assert_series(main, "sent", 3, 21, 331, 463)
         self.assertEqual(main["metrics"]["time"]["max_at"], {"rank": 2, "thread": 0, "host": "b"})
-        self.assertEqual(main["derived"]["IPC"], 2)
+        self.assertEqual(main["derived"]["ipc"], 2)
         self.assertEqual((io["calls"], io["ranks"], io["locations"]), (5, 2, 2))
         self.assert_series(io, "time", 2, 2.5, 3, 5.5)
         self.assert_series(io, "min_time", 2, 0.5, 1, None)
