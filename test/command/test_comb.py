@@ -71,6 +71,14 @@ class Native(CombTest):
         time = region(self.summary(".")["runs"][0], "test A")["metrics"]["time"]
         self.assertEqual((time["count"], time["max"], time["max_at"]["rank"]), (2, 12, 1))
 
+    def test_hosts(self):
+        self.write("pid.4711", rank_file(1))
+        self.write("pid.4712", rank_file(0))
+        for ranks in (None, 2):
+            run = self.summary(".", ranks=ranks)["runs"][0]
+            slowest = region(run, "test A")["metrics"]["time"]["max_at"]
+            self.assertEqual((run["hosts"], slowest["host"]), (2, "n1"))
+
     def test_a_linked_folder_with_a_number_is_searched(self):
         self.write_run("real/run.")
         (self.scratch / "top").mkdir()

@@ -96,8 +96,9 @@ class Processes(Case):
         root = harness.region(run, "app")["metrics"]
         self.assertEqual((run["ranks"], run["locations"], run["files"]), (2, 4, 8))
         self.assertEqual([root["time"][key] for key in ("count", "sum", "max")], [4, 14, 8])
-        self.assertEqual(root["time"]["max_at"], {"rank": 0, "thread": 2000})
-        self.assertEqual(root["samples"]["max_at"], {"rank": 0, "thread": 2000})
+        for metric in ("time", "samples"):
+            self.assertEqual(root[metric]["max_at"],
+                             {"rank": 0, "thread": 2000, "host": "007f0100"})
         self.assertEqual(sums(run, "time")["sh"], 64)
         self.assertIn("same rank", self.assert_same_on_ranks("m", ranks=(3,)).stdout)
 
@@ -107,7 +108,7 @@ class Processes(Case):
         self.assertRegex(self.causes(run)[killed], "process 5 was killed.* any rank")
         self.assertEqual(run["findings"][0]["ranks"], [1])
         self.assertEqual(harness.region(run, "app")["metrics"]["time"]["max_at"],
-                         {"rank": 0, "thread": 0})
+                         {"rank": 0, "thread": 0, "host": "007f0100"})
 
     def test_a_log_without_a_profile_is_remarked_where_others_have_one(self):
         logs = {name(0, suffix="log"): log(10), name(1, suffix="log"): log(90)}
@@ -116,7 +117,7 @@ class Processes(Case):
         self.assertIn("no profile", str(run["notes"]))
         self.assertEqual((run["locations"], sums(run, "samples")), (2, {"app": 100}))
         self.assertEqual(harness.region(run, "app")["metrics"]["samples"]["max_at"],
-                         {"rank": 1, "thread": 0})
+                         {"rank": 1, "thread": 0, "host": "007f0100"})
         self.assertNotIn("no profile", str(self.run_of({name(1): busy(2.0)})["notes"]))
 
     def test_a_copy_is_never_counted_twice(self):
