@@ -86,6 +86,8 @@ class Meters(harness.TestCase):
         self.assertEqual(figures(run, ["run"], "time", "min", "median", "max"), [10, 15, 20])
         self.assertEqual(figures(run, ["run"], "memory", "min", "sum"), [-100, -50])
         self.assertEqual(figures(run, ["run"], "energy", "mean", "sum"), [40, None])
+        self.assertEqual((run["hosts"], figures(run, ["run"], "time", "max_at")[0]["host"]),
+                         (1, "node"))
 
     def test_a_repeated_checkpoint_adds_up(self):
         self.write("meters.json", METERS)
