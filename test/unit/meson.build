@@ -2,6 +2,8 @@ unit_tests = [
   'analysis',
   'comb',
   'containers',
+  'cube_spec',
+  'cubepl',
   'decimal',
   'fetcher',
   'grid',
