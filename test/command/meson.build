@@ -6,6 +6,7 @@ command_tests = [
   'hpctoolkit_reader',
   'comb',
   'comb_corpus',
+  'cube_own_specs',
   'cube_remap',
   'cube_remap_corpus',
   'cube_corpus',
