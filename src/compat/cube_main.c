@@ -1,5 +1,7 @@
 #include "compat/cube_main.h"
 
+#include "compat/cube_check.h"
+#include "compat/cube_merge.h"
 #include "compat/cube_remap.h"
 #include "compat/cube_score.h"
 #include "compat/subcommand.h"
@@ -12,8 +14,10 @@ static const struct tool {
     /* Collective. The arguments start at argv[1]. */
     enum pps_exit (*main)(const struct pps_team *team, int argc, char **argv);
 } tools[] = {
-    {"score", "estimate the size of a trace, as scorep-score does", pps_cube_score_main},
     {"remap", "sort the metrics into a hierarchy, as cube_remap2 does", pps_cube_remap_main},
+    {"merge", "write the union of several reports, as cube_merge does", pps_cube_merge_main},
+    {"check", "look for signs of damage, as cube_sanity does", pps_cube_check_main},
+    {"score", "estimate the size of a trace, as scorep-score does", pps_cube_score_main},
     {0},
 };
 

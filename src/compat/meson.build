@@ -12,3 +12,4 @@ command_sources += files('combine_main.c', 'combine_merge.c', 'combine_record.c'
 replaced_tools += 'combine_output.lua'
 command_sources += files('cube_main.c', 'cube_output.c')
 command_sources += files('cube_remap.c', 'cube_remap_main.c')
+command_sources += files('cube_check.c', 'cube_merge.c')

@@ -26,3 +26,4 @@ library_sources += files(
 )
 library_sources += embed.process('specs/profile.spec', 'specs/trace.spec')
 subdir('remap')
+library_sources += files('check.c', 'matcher.c', 'merge.c', 'merge_system.c', 'merge_trees.c')

@@ -4,6 +4,7 @@ unit_tests = [
   'containers',
   'cube_spec',
   'cubepl',
+  'cube_writer',
   'decimal',
   'fetcher',
   'grid',

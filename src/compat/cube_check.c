@@ -1,0 +1,192 @@
+#include "compat/cube_check.h"
+
+#include "compat/cube_output.h"
+#include "compat/subcommand.h"
+#include "cube/check.h"
+#include "engine/exchange.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define COMMAND "cube check"
+
+static const char help[] =
+    "Usage: parprofsum " COMMAND " [--full] [-o REPORT] FILE\n"
+    "Check a CUBE report. The status is 3 if it shows damage, and 1 if it cannot be\n"
+    "read. Regions without a file name or line numbers are counted, but are no damage.\n"
+    "\n"
+    "      --full           also read all values, and look for negative ones\n"
+    "  -o, --output REPORT  write the counts of passed, failed and skipped items there\n"
+    "  -h, --help           print this help\n";
+
+static const struct {
+    int indent;
+    const char *title;
+    /* What the items that fail it are. */
+    const char *damage;
+} tests[PPS_CUBE_TESTS] = {
+    {0, "Name not empty or UNKNOWN", "regions without a name"},
+    {2, "No ANONYMOUS functions", "anonymous regions"},
+    {2, "No TRUNCATED functions", "truncated call paths"},
+    {2, "File name not empty", "regions without a file"},
+    {4, "Proper line numbers", "regions without lines"},
+    {2, "No TRACING outside Init and Finalize", "TRACING outside MPI_Init and MPI_Finalize"},
+    {0, "No negative inclusive metrics", "negative inclusive values"},
+    {0, "No negative exclusive metrics", "negative exclusive values"},
+};
+
+static int check_values(const struct pps_team *team, struct pps_cube_report *report,
+                        struct pps_cube_tally *tallies, struct pps_error *error)
+{
+    const struct pps_cube_part part = {(size_t)pps_team_rank(team), (size_t)pps_team_size(team)};
+    size_t metric_count = report->anchor.metrics.count;
+    uint64_t *suspects = pps_array_zeroed(metric_count, sizeof *suspects);
+    int status = suspects ? pps_cube_check_rows(report, part, tallies, suspects, error)
+                          : pps_error_memory(error);
+
+    if (pps_team_agree(team, status, error) < 0) {
+        free(suspects);
+        return -1;
+    }
+    pps_team_reduce_all(team, PPS_COMBINE_COUNTS, suspects, metric_count);
+    for (uint32_t metric = 0; status == 0 && metric < metric_count; metric++)
+        if (suspects[metric] > 0)
+            status =
+                pps_cube_check_sums(report, metric, part, &tallies[PPS_CUBE_INCLUSIVE_SIGN], error);
+    free(suspects);
+    return pps_team_agree(team, status, error);
+}
+
+static int run_tests(const struct pps_team *team, const struct pps_cube_check_request *request,
+                     struct pps_cube_tally *tallies, struct pps_error *error)
+{
+    const bool leads = pps_team_rank(team) == 0;
+    struct pps_cube_report report = {0};
+    int status = leads || request->full ? pps_cube_report_open(&report, request->input, error) : 0;
+
+    if (status == 0 && leads)
+        status = pps_cube_check_definitions(&report, tallies, error);
+    status = pps_team_agree(team, status, error);
+    if (status == 0 && request->full)
+        status = check_values(team, &report, tallies, error);
+    pps_cube_report_close(&report);
+    if (status < 0)
+        return error->fatal ? -1 : pps_error_set(error, "%s: %s", request->input, error->text);
+    pps_team_reduce_all(team, PPS_COMBINE_COUNTS, tallies,
+                        PPS_CUBE_TESTS * (sizeof *tallies / sizeof(uint64_t)));
+    return 0;
+}
+
+static void print_count(FILE *stream, int test, const char *label, uint64_t count, uint64_t total)
+{
+    fprintf(stream, "%*s%-9s%" PRIu64 " / %" PRIu64 "\n", tests[test].indent + 4, "", label, count,
+            total);
+}
+
+static void print_test(const struct pps_cube_check_request *request, int test,
+                       const struct pps_cube_tally *tally)
+{
+    uint64_t passed = tally->total - tally->failed - tally->skipped;
+
+    if (request->brief)
+        fprintf(request->brief, "%*s%s ... %" PRIu64 " / %" PRIu64 " OK\n", tests[test].indent, "",
+                tests[test].title, passed, tally->total);
+    if (request->report) {
+        fprintf(request->report, "%*s%s ... \n", tests[test].indent, "", tests[test].title);
+        print_count(request->report, test, "Passed:", passed, tally->total);
+        print_count(request->report, test, "Failed:", tally->failed, tally->total);
+        print_count(request->report, test, "Skipped:", tally->skipped, tally->total);
+    }
+}
+
+int pps_cube_check(const struct pps_team *team, const struct pps_cube_check_request *request,
+                   bool *damaged, struct pps_error *error)
+{
+    const int count = request->full ? PPS_CUBE_TESTS : PPS_CUBE_INCLUSIVE_SIGN;
+    struct pps_cube_tally tallies[PPS_CUBE_TESTS] = {0};
+
+    *damaged = false;
+    if (run_tests(team, request, tallies, error) < 0)
+        return -1;
+    for (int test = 0; pps_team_rank(team) == 0 && test < count; test++)
+        print_test(request, test, &tallies[test]);
+    /* On a terminal or in a log, the verdict follows the counts. */
+    if (pps_team_rank(team) == 0 && request->brief)
+        fflush(request->brief);
+    for (int test = 0; test < count; test++) {
+        if (tallies[test].damaged == 0)
+            continue;
+        *damaged = true;
+        pps_console_say(team, "%s is damaged: it has %s (%" PRIu64 " of %" PRIu64 ")",
+                        request->input, tests[test].damage, tallies[test].damaged,
+                        tallies[test].total);
+    }
+    return 0;
+}
+
+/* The long form goes to the file at `path`. */
+static int check_into(const struct pps_team *team, struct pps_cube_check_request *request,
+                      const char *path, bool *damaged, struct pps_error *error)
+{
+    const bool leads = pps_team_rank(team) == 0;
+    struct pps_output_file file = {0};
+    char *text = NULL;
+    size_t size = 0;
+
+    if (pps_cube_output_check(team, path, &request->input, 1, error) < 0)
+        return -1;
+    /* Held in memory, so that an interrupted check leaves no file. */
+    request->report = open_memstream(&text, &size);
+
+    int status = pps_team_agree(team, request->report ? 0 : pps_error_memory(error), error);
+
+    if (status == 0)
+        status = pps_cube_check(team, request, damaged, error);
+    if (request->report && fclose(request->report) != 0 && status == 0)
+        status = pps_error_memory(error);
+    if (status == 0 && leads)
+        status = pps_output_open(&file, path, error);
+    if (status == 0 && leads) {
+        fwrite(text, 1, size, file.stream);
+        status = pps_output_publish(&file, error);
+    }
+    pps_output_discard(&file);
+    free(text);
+    return pps_team_agree(team, status, error);
+}
+
+enum pps_exit pps_cube_check_main(const struct pps_team *team, int argc, char **argv)
+{
+    enum { FULL = 256 };
+    static const struct option options[] = {
+        {"full", no_argument, NULL, FULL},
+        {"output", required_argument, NULL, 'o'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    struct pps_cube_check_request request = {.brief = stdout};
+    const char *output = NULL;
+    struct pps_error error;
+    bool damaged = false;
+
+    opterr = 0;
+    optind = 0;
+    for (int option; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
+        if (option == FULL)
+            request.full = true;
+        else if (option == 'o')
+            output = optarg;
+        else if (option == 'h')
+            return pps_subcommand_print(team, help);
+        else
+            return pps_console_bad_option(team, COMMAND, option, argv);
+    }
+    if (argc - optind != 1)
+        return pps_console_usage(team, COMMAND, "name exactly one report");
+    request.input = argv[optind];
+    if ((output ? check_into(team, &request, output, &damaged, &error)
+                : pps_cube_check(team, &request, &damaged, &error)) < 0)
+        return pps_console_fail(team, &error);
+    return damaged ? PPS_EXIT_INCOMPLETE : PPS_EXIT_DONE;
+}

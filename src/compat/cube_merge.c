@@ -1,0 +1,103 @@
+#include "compat/cube_merge.h"
+
+#include "compat/cube_output.h"
+#include "compat/subcommand.h"
+#include "cube/merge.h"
+
+#include <getopt.h>
+
+#define COMMAND "cube merge"
+
+static const char help[] =
+    "Usage: parprofsum " COMMAND " [--first-wins] -o OUT IN...\n"
+    "Write the union of CUBE reports. Values are copied, never added: where several\n"
+    "reports have a metric, the last one wins.\n"
+    "\n"
+    "  -o, --output OUT  the report to write\n"
+    "      --first-wins  take each metric whole from the first report that has values\n"
+    "  -h, --help        print this help\n";
+
+/* Each rank copies a run of rows, so that it reads and writes one stretch of the files. */
+static int copy_share(const struct pps_team *team, struct pps_cube_merger *merger,
+                      const struct pps_cube_writer *writer, struct pps_error *error)
+{
+    const struct pps_cube_anchor *anchor = &merger->anchor;
+    uint64_t total = 0;
+    uint64_t number = 0;
+
+    for (size_t metric = 0; metric < anchor->metrics.count; metric++)
+        total += writer->plots[metric].row_count;
+    for (uint32_t metric = 0; metric < anchor->metrics.count; metric++) {
+        for (uint32_t cnode = 0; cnode < anchor->cnodes.count && number < total; cnode++) {
+            if (!pps_cube_writer_has_row(writer, metric, cnode) ||
+                number++ * (uint64_t)pps_team_size(team) / total != (uint64_t)pps_team_rank(team))
+                continue;
+
+            const void *row = pps_cube_merger_row(merger, metric, cnode, error);
+
+            if (!row ||
+                pps_cube_write(writer, metric, cnode, 0, anchor->locations.count, row, error) < 0)
+                return -1;
+        }
+    }
+    return 0;
+}
+
+int pps_cube_merge(const struct pps_team *team, const struct pps_cube_merge_request *request,
+                   struct pps_error *error)
+{
+    struct pps_cube_merger merger;
+    struct pps_cube_output output = {0};
+    const struct pps_cube_content content = {&merger.anchor, pps_cube_merger_has_row, &merger};
+    int status = pps_cube_merger_open(&merger, request->inputs, request->input_count,
+                                      request->first_wins, error);
+
+    status = pps_team_agree(team, status, error);
+    if (status == 0)
+        status = pps_cube_output_open(team, &output, request->output, request->inputs,
+                                      request->input_count, &content, error);
+    if (status == 0)
+        status = pps_cube_output_publish(team, &output,
+                                         copy_share(team, &merger, &output.writer, error), error);
+    pps_cube_output_discard(&output);
+    pps_cube_merger_close(&merger);
+    return status;
+}
+
+enum pps_exit pps_cube_merge_main(const struct pps_team *team, int argc, char **argv)
+{
+    enum { FIRST_WINS = 256 };
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'},
+        {"first-wins", no_argument, NULL, FIRST_WINS},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    struct pps_cube_merge_request request = {0};
+    struct pps_error error;
+
+    opterr = 0;
+    optind = 0;
+    for (int option; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
+        switch (option) {
+        case 'o':
+            request.output = optarg;
+            break;
+        case FIRST_WINS:
+            request.first_wins = true;
+            break;
+        case 'h':
+            return pps_subcommand_print(team, help);
+        default:
+            return pps_console_bad_option(team, COMMAND, option, argv);
+        }
+    }
+    if (!request.output)
+        return pps_console_usage(team, COMMAND, "no output is named: use -o OUT");
+    if (optind == argc)
+        return pps_console_usage(team, COMMAND, "no report is named");
+    request.inputs = (const char *const *)argv + optind;
+    request.input_count = (size_t)(argc - optind);
+    return pps_cube_merge(team, &request, &error) < 0 ? pps_console_fail(team, &error)
+                                                      : PPS_EXIT_DONE;
+}
