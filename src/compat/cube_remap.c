@@ -153,6 +153,13 @@ static int copy_rows(struct job *job, uint32_t metric, struct pps_error *error)
     return status;
 }
 
+/* A local file system lets one rank write to a file at a time, and a turn is shorter if the blocks
+ * are already allotted. Where that cannot be done, the writes still work, or say what is wrong. */
+static void reserve_space(const struct pps_cube_writer *writer)
+{
+    (void)fallocate(writer->descriptor, 0, 0, (off_t)writer->anchor_offset);
+}
+
 static int write_rows(struct job *job, struct pps_error *error)
 {
     struct pps_remap_goal goal = {job->plan.results, job->plan.forest.written.metrics.count,
@@ -190,6 +197,8 @@ static int run(struct job *job, struct pps_error *error)
         pps_cube_output_open(job->team, &job->output, request->output, inputs, input_count,
                              &content, error) < 0)
         return -1;
+    if (job->part.index == 0)
+        reserve_space(&job->output.writer);
     return pps_cube_output_publish(job->team, &job->output, write_rows(job, error), error);
 }
 

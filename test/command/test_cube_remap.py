@@ -143,14 +143,14 @@ class Builtins(RemapCase):
         self.assertEqual([report.total("time"), report.total("omp_idle_threads")], [54, 21])
 
     def test_many_blocks(self):
-        processes = 6001
+        processes = 11001
         time = {MAIN: [value for rank in range(processes) for value in (rank / 7, 0, 0)]}
         report = profile(time, {MAIN: [1, 0, 0] * processes}, system(processes, 3),
                          builtin_spec(True))
         result = self.remap(report)
         self.assertEqual(result.values("time")["main",],
                          [rank / 7 for rank in range(processes) for _ in range(3)])
-        self.assertAlmostEqual(result.total("imbalance"), 3000 * 3001 / 7, places=5)
+        self.assertAlmostEqual(result.total("imbalance"), 5500 * 5501 / 7, places=5)
         alone = (self.scratch / "out.cubex").read_bytes()
         self.remap(report, ranks=7, compress=True)
         self.assertTrue((self.scratch / "out.cubex").read_bytes() == alone)

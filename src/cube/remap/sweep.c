@@ -9,10 +9,10 @@
 enum {
     /* For all the rows of a block. */
     BLOCK_BYTES = 128 << 20,
-    /* Locations in a block: enough to spread the cost of a system call, few enough for the cache.
+    /* Locations in a block: enough to spread the cost of a write, few enough for the cache.
      * Any part of a compressed row costs the whole, so there blocks are as wide as memory allows.
      */
-    PLAIN_WIDTH = 8192,
+    PLAIN_WIDTH = 32768,
 };
 
 /* A step that the goal needs. */
