@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from .commands import Command, duckdb, numpy_peer, original, parprofsum, read_floor
+from .commands import INPUT, Command, duckdb, numpy_peer, original, parprofsum, read_floor
 from .figures import Figure, cost, memory, scaling, speedup
 from .profstats import PROFSTATS
 from .workloads import Workload, arbor, comb, cube, hpctoolkit, papi
@@ -35,6 +35,10 @@ PAPI_PEERS = [speedup(ALONE, PAPI_SCRIPT), speedup(ALONE, PAPI_DUCKDB)]
 COMB_SCRIPT = original("combine_output.lua", interpreter="lua5.3")
 COMB_SCRIPT = replace(COMB_SCRIPT, argv=("sh", "-c", 'cd "$2" && exec "$0" "$1" Comb_[0-9]*',
                                          *COMB_SCRIPT.argv))
+
+CUBE = Workload("cube", cube.generate, files=50_000)
+REMAP = parprofsum("cube", "remap", "-o", "summary.cubex")
+REMAP = replace(REMAP, argv=(*REMAP.argv[:-1], f"{INPUT}/profile.cubex"))
 
 CASES = [
     Case("papi", "PAPI, many small files of one shape", PAPI, [
@@ -70,10 +74,15 @@ CASES = [
         speedup(ALONE, COMB_SCRIPT),
     ]),
     Case("cube", "CUBE, one report of 307 call paths and four metrics",
-         Workload("cube", cube.generate, files=50_000), [
+         CUBE, [
              speedup(ALONE, numpy_peer("cube_peer.py"), at_least=3),
              scaling(parprofsum(ranks=1), parprofsum(ranks=2), at_least=1.5),
              memory(ALONE, at_most=150),
              memory(parprofsum(ranks=2), at_most=150),
          ]),
+    Case("cube-remap", "CUBE, remapping that report with the built-in metrics", CUBE, [
+        scaling(replace(REMAP, ranks=1), replace(REMAP, ranks=2), at_least=1.5),
+        memory(replace(REMAP, ranks=1), at_most=300),
+        memory(replace(REMAP, ranks=2), at_most=300),
+    ]),
 ]
