@@ -5,6 +5,12 @@
 #include "compat/hpcsummary_main.h"
 #include "compat/papi_main.h"
 #include "compat/profstats_main.h"
+#include "compat/square_main.h"
+
+static enum pps_exit square_main(const struct pps_team *team, int argc, char **argv)
+{
+    return pps_compat_square_main(team, argc, argv, pps_summary_main);
+}
 
 const struct pps_command pps_commands[] = {
     {"summary", NULL, "statistics over ranks for each region (the default)", pps_summary_main},
@@ -15,5 +21,6 @@ const struct pps_command pps_commands[] = {
     {"combine-output", "combine_output.lua", "replaces Comb's combine_output.lua",
      pps_compat_combine_main},
     {"cube", NULL, "remaps, merges, checks and scores CUBE reports", pps_compat_cube_main},
+    {"square", "square", "replaces Scalasca's square", square_main},
     {0},
 };

@@ -24,6 +24,7 @@ command_tests = [
   'library',
   'outputs',
   'report',
+  'square',
   'stream',
 ]
 

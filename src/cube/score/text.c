@@ -147,7 +147,7 @@ static void write_heading(const struct layout *layout)
 }
 
 /* All of a row but its name. */
-static void write_figures(const struct layout *layout, char flag, enum pps_score_group group,
+static void write_figures(const struct layout *layout, int flag, enum pps_score_group group,
                           const struct pps_score_row *row)
 {
     pps_buffer_format(layout->out, " %c  %8s %*s %*s ", flag, pps_score_group_name(group),
@@ -160,7 +160,7 @@ static void write_figures(const struct layout *layout, char flag, enum pps_score
                       layout->per_visit, pps_score_microseconds_per_visit(row));
 }
 
-static char group_flag(enum pps_score_group group, enum pps_score_table table, bool has_filter)
+static int group_flag(enum pps_score_group group, enum pps_score_table table, bool has_filter)
 {
     if (table == PPS_SCORE_UNFILTERED)
         return has_filter ? '-' : ' ';
@@ -202,11 +202,11 @@ static int write_regions(const struct layout *layout, const struct pps_score_pla
         const struct pps_score_region *region = &plan->regions[order[i]];
         const struct pps_score_row *row = &tally->regions[order[i]][PPS_SCORE_UNFILTERED];
         const char *name = plan->anchor->regions.items[order[i]].name;
-        char flag = plan->has_filter ? '-' : ' ';
+        int unfiltered = plan->has_filter ? '-' : ' ';
 
         if (row->bytes == 0)
             break;
-        write_figures(layout, region->is_filtered ? '+' : flag, region->group, row);
+        write_figures(layout, region->is_filtered ? '+' : unfiltered, region->group, row);
         pps_text_printable(layout->out, name, strlen(name));
         pps_buffer_text(layout->out, "\n");
     }

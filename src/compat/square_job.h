@@ -1,0 +1,48 @@
+/* One run of `square`. Only rank 0 looks at the directory, so that all ranks take the same steps
+ * even where their views of it lag. */
+#ifndef PPS_COMPAT_SQUARE_JOB_H
+#define PPS_COMPAT_SQUARE_JOB_H
+
+#include "base/arena.h"
+#include "console/console.h"
+
+struct pps_square {
+    const struct pps_team *team;
+    bool leads;
+    enum pps_square_check { PPS_SQUARE_NONE, PPS_SQUARE_QUICK, PPS_SQUARE_FULL } check;
+    bool force, no_idle_threads, scores, verbose;
+    /* Or NULL. */
+    const char *filter;
+    /* The experiment's directory, or that of a report that was named. */
+    const char *folder;
+    /* The report to show, and the one to score. NULL if the directory has none of a known name. */
+    const char *shown, *scored;
+    /* A check found damage. */
+    bool damaged;
+    /* The cause of the failure is one of the script's own messages. */
+    bool refused;
+    struct pps_error error;
+    struct pps_arena paths;
+};
+
+/* Collective. Rank 0's answer. */
+bool pps_square_decide(const struct pps_square *square, bool answer);
+
+/* Collective. Whether rank 0 sees a file there. */
+bool pps_square_exists(const struct pps_square *square, const char *path);
+
+/* Collective. A formatted path that lasts as long as the job. NULL, with the error set, if it is
+ * too long or any rank is out of memory. */
+char *pps_square_path(struct pps_square *square, const char *format, ...) PPS_PRINTF(2);
+
+/* Prints a line on rank 0's standard output at once, made safe for a terminal. */
+void pps_square_say(const struct pps_square *square, const char *format, ...) PPS_PRINTF(2);
+
+/* Fails with a message that is printed as the script prints it. */
+#define pps_square_refuse(square, ...)                                                             \
+    ((square)->refused = true, pps_error_set(&(square)->error, __VA_ARGS__))
+
+/* Collective. Writes rank 0's text, whole or not at all. */
+int pps_square_save(struct pps_square *square, const char *path, const struct pps_buffer *text);
+
+#endif
