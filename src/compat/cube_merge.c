@@ -2,7 +2,6 @@
 
 #include "compat/cube_output.h"
 #include "compat/subcommand.h"
-#include "cube/merge.h"
 
 #include <getopt.h>
 
@@ -43,23 +42,31 @@ static int copy_share(const struct pps_team *team, struct pps_cube_merger *merge
     return 0;
 }
 
+int pps_cube_merge_write(const struct pps_team *team, const struct pps_cube_merge_request *request,
+                         struct pps_cube_merger *merger, struct pps_error *error)
+{
+    struct pps_cube_output output = {0};
+    const struct pps_cube_content content = {&merger->anchor, pps_cube_merger_has_row, merger};
+    int status = pps_cube_output_open(team, &output, request->output, request->inputs,
+                                      request->input_count, &content, error);
+
+    if (status == 0)
+        status = pps_cube_output_publish(team, &output,
+                                         copy_share(team, merger, &output.writer, error), error);
+    pps_cube_output_discard(&output);
+    return status;
+}
+
 int pps_cube_merge(const struct pps_team *team, const struct pps_cube_merge_request *request,
                    struct pps_error *error)
 {
     struct pps_cube_merger merger;
-    struct pps_cube_output output = {0};
-    const struct pps_cube_content content = {&merger.anchor, pps_cube_merger_has_row, &merger};
     int status = pps_cube_merger_open(&merger, request->inputs, request->input_count,
                                       request->first_wins, error);
 
     status = pps_team_agree(team, status, error);
     if (status == 0)
-        status = pps_cube_output_open(team, &output, request->output, request->inputs,
-                                      request->input_count, &content, error);
-    if (status == 0)
-        status = pps_cube_output_publish(team, &output,
-                                         copy_share(team, &merger, &output.writer, error), error);
-    pps_cube_output_discard(&output);
+        status = pps_cube_merge_write(team, request, &merger, error);
     pps_cube_merger_close(&merger);
     return status;
 }

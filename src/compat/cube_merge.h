@@ -3,6 +3,7 @@
 #define PPS_COMPAT_CUBE_MERGE_H
 
 #include "console/console.h"
+#include "cube/merge.h"
 
 struct pps_cube_merge_request {
     const char *output;
@@ -18,6 +19,10 @@ struct pps_cube_merge_request {
  * whole or not at all. */
 int pps_cube_merge(const struct pps_team *team, const struct pps_cube_merge_request *request,
                    struct pps_error *error);
+
+/* Collective. The same, for a merger that every rank has opened on the request's inputs. */
+int pps_cube_merge_write(const struct pps_team *team, const struct pps_cube_merge_request *request,
+                         struct pps_cube_merger *merger, struct pps_error *error);
 
 enum pps_exit pps_cube_merge_main(const struct pps_team *team, int argc, char **argv);
 

@@ -1,7 +1,6 @@
 #include "compat/square_merge.h"
 
-#include "compat/cube_output.h"
-#include "cube/merge.h"
+#include "compat/cube_merge.h"
 
 #include <stdlib.h>
 
@@ -44,47 +43,17 @@ static int keep_new_trees(struct pps_cube_merger *merger, struct pps_error *erro
     return 0;
 }
 
-/* Each rank copies a stretch of call paths of every metric. */
-static int copy_stretch(const struct pps_team *team, struct pps_cube_merger *merger,
-                        const struct pps_cube_writer *writer, struct pps_error *error)
-{
-    const struct pps_cube_anchor *anchor = &merger->anchor;
-    size_t rank = (size_t)pps_team_rank(team), ranks = (size_t)pps_team_size(team);
-    uint32_t first = (uint32_t)(anchor->cnodes.count * rank / ranks);
-    uint32_t end = (uint32_t)(anchor->cnodes.count * (rank + 1) / ranks);
-
-    for (uint32_t metric = 0; metric < anchor->metrics.count; metric++) {
-        for (uint32_t cnode = first; cnode < end; cnode++) {
-            if (!pps_cube_writer_has_row(writer, metric, cnode))
-                continue;
-
-            const void *values = pps_cube_merger_row(merger, metric, cnode, error);
-
-            if (!values || pps_cube_write(writer, metric, cnode, 0, anchor->locations.count, values,
-                                          error) < 0)
-                return -1;
-        }
-    }
-    return 0;
-}
-
 int pps_square_merge(const struct pps_team *team, const char *trace, const char *summary,
                      const char *output, struct pps_error *error)
 {
     const char *const inputs[INPUTS] = {[TRACE] = trace, [SUMMARY] = summary};
+    const struct pps_cube_merge_request request = {output, inputs, INPUTS, .first_wins = true};
     struct pps_cube_merger merger;
-    struct pps_cube_output merged = {0};
-    const struct pps_cube_content content = {&merger.anchor, pps_cube_merger_has_row, &merger};
-    int status = pps_cube_merger_open(&merger, inputs, INPUTS, true, error);
+    int status = pps_cube_merger_open(&merger, inputs, INPUTS, request.first_wins, error);
 
     status = pps_team_agree(team, status < 0 ? -1 : keep_new_trees(&merger, error), error);
     if (status == 0)
-        status = pps_cube_output_open(team, &merged, output, inputs, INPUTS, &content, error);
-    if (status == 0) {
-        status = copy_stretch(team, &merger, &merged.writer, error);
-        status = pps_cube_output_publish(team, &merged, status, error);
-    }
-    pps_cube_output_discard(&merged);
+        status = pps_cube_merge_write(team, &request, &merger, error);
     pps_cube_merger_close(&merger);
     return status;
 }
