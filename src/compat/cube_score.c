@@ -129,6 +129,11 @@ static int score_report(struct scorer *scorer, const struct pps_cube_score_reque
         status = pps_score_plan_make(&scorer->plan, &scorer->report, error);
     if (pps_team_agree(scorer->team, status, error) < 0)
         return -1;
+    if (pps_cube_metric_named(&scorer->report.anchor, "execution") != PPS_NONE)
+        pps_console_say(
+            scorer->team,
+            "%s is remapped, so its score can be wrong: use profile.cubex or scout.cubex",
+            request->report);
     if (request->filter)
         pps_score_plan_filter(&scorer->plan, &scorer->filter);
     if (count(scorer, error) < 0)

@@ -70,6 +70,12 @@ flt     type max_buf[B] visits time[s] time[%] time/visit[us]  region
          COM         24      2    4.00    44.4     2000000.00  main
 """)
 
+    def test_a_remapped_report_gets_a_warning(self):
+        self.write("p.cubex", flat_profile([(Region("leaf"), 3, 1.0)]))
+        self.run_command("cube", "remap", "-o", "s.cubex", "p.cubex")
+        self.assertEqual(self.score("p.cubex").stderr, "")
+        self.assertEqual(self.score("s.cubex", ranks=2).stderr.count("s.cubex is remapped"), 1)
+
     def test_event_sizes(self):
         extras = {"MPI_Rsend_init": 63, "MPI_Send_init": 63, "MPI_Issend": 63, "MPI_Wait": 0,
                   "MPI_Sendrecv_replace": 70, "MPI_Reduce_scatter_block": 42, "MPI_Ibcast": 60,
