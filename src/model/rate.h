@@ -9,6 +9,9 @@
 #define PPS_TIME "time"
 #define PPS_TIME_SELF "time_self"
 
+/* How often a location entered the region itself. Unlike other counters, it leaves out children. */
+#define PPS_VISITS "visits"
+
 /* Self time is a difference of figures that were rounded, most often to 15 digits. What is left
  * below this share of the region's time is that rounding, and counts as 0. */
 #define PPS_ROUNDING_NOISE 1e-13

@@ -145,17 +145,29 @@ static const char *inclusion(const struct pps_profile *profile)
 {
     bool inclusive = false;
     bool self = false;
+    bool visits = false;
 
+    if (has_one_table(profile))
+        return ", children included";
     for (size_t i = 0; i < profile->metrics.count; i++) {
         const struct pps_metric *metric = &profile->metrics.items[i];
-        bool is_self = strcmp(metric->name, PPS_TIME_SELF) == 0;
 
-        self |= !metric->hidden && is_self;
-        inclusive |= !metric->hidden && !is_self && metric->kind == PPS_COUNTER;
+        if (metric->hidden)
+            continue;
+        if (strcmp(metric->name, PPS_TIME_SELF) == 0)
+            self = true;
+        else if (strcmp(metric->name, PPS_VISITS) == 0)
+            visits = true;
+        else
+            inclusive |= metric->kind == PPS_COUNTER;
     }
-    if (!self || has_one_table(profile))
-        return inclusive ? ", children included" : "";
-    return inclusive ? ", children included except in " PPS_TIME_SELF : ", without children";
+    if (!inclusive)
+        return self || visits ? ", without children" : "";
+    if (self && visits)
+        return ", children included except in " PPS_TIME_SELF " and " PPS_VISITS;
+    if (visits)
+        return ", children included except in " PPS_VISITS;
+    return self ? ", children included except in " PPS_TIME_SELF : ", children included";
 }
 
 static void write_legend(struct report *report, const struct pps_run *run)

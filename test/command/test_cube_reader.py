@@ -100,6 +100,28 @@ class Reading(harness.TestCase):
         self.assertEqual((time["min_at"], time["max_at"]["rank"]), ({"rank": 0, "thread": 1}, 1))
         self.assertIn("never entered", " ".join(run["notes"]))
 
+    def test_workers_are_noted_and_count_in_the_total(self):
+        team = call("team")
+        main = call("main", team)
+        run = self.read(Report(
+            [counts("visits", {main: [1, 0], team: [1, 1]}),
+             Metric("time", {main: [1, 0], team: [4, 3]})],
+            [main], [Location(0, 0), Location(0, 1)]))
+        self.assertEqual(run["total_time"], 8)
+        self.assertEqual(region(run, "main")["metrics"]["time"]["sum"], 5)
+        self.assertEqual([note[:14] for note in run["notes"]], ["Worker threads"])
+
+    def test_the_legend_says_that_visits_are_without_children(self):
+        main = call("main")
+        self.write("p.cubex", Report(
+            [counts("visits", {main: [1]}), counts("hits", {main: [1]}),
+             Metric("time", {main: [2]})], [main], [Location(0, 0)]).pack())
+        for metrics, legend in [(["visits"], "per rank, without children;"),
+                                (["visits", "time"], "children included except in visits;"),
+                                (["visits", "time", "time_self"], "in time_self and visits;")]:
+            text = self.run_command("p.cubex", *(f"--metric={name}" for name in metrics)).stdout
+            self.assertIn(legend, " ".join(text.split()))
+
     def test_which_reports_are_runs(self):
         for name in ("a/profile", "a/scout", "a/summary", "b/scout", "b/trace", "c/only", "d/x",
                      "d/y"):

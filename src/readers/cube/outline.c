@@ -164,7 +164,7 @@ static int add_metric(struct pps_cube_source *source, uint32_t index, struct pps
         column.role = PPS_CUBE_LEAST;
     } else if (dtype.class == PPS_CUBE_MAX || dtype.class == PPS_CUBE_RATE) {
         column.role = PPS_CUBE_GREATEST;
-    } else if (strcmp(metric->name, "visits") == 0) {
+    } else if (strcmp(metric->name, PPS_VISITS) == 0) {
         source->visits = id;
         column.role = PPS_CUBE_OWN;
     } else if (strcmp(metric->name, "hits") == 0) {

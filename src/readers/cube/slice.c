@@ -5,7 +5,12 @@
 #include <string.h>
 
 static const char unvisited_note[] =
-    "Time at locations that never entered a call path, such as that of idle threads, is left out.";
+    "Values at locations that never entered a call path are left out. So a parallel region's "
+    "share can exceed its parent's, and idle threads are missing from the total time and from "
+    "omp_idle_threads.";
+static const char worker_note[] =
+    "Worker threads count only in the call paths that they entered, so a parallel region's sum and "
+    "share can exceed its parent's.";
 
 /* Seconds. Less than this is left by rounding, not measured. */
 static const double shortest_time = 1e-9;
@@ -108,6 +113,19 @@ static int mark_entered(struct pps_cube_source *source, uint32_t first, struct p
     return 0;
 }
 
+/* What a location that did not enter the region takes with it: its own time, or that below. */
+static const char *note_on_absence(const struct pps_cube_source *source, uint32_t id)
+{
+    if (source->time == PPS_NONE)
+        return NULL;
+
+    const struct pps_cube_column *time = &source->columns.items[source->time];
+
+    if (time[1].values[id].real > shortest_time)
+        return unvisited_note;
+    return time[0].values[id].real > shortest_time ? worker_note : NULL;
+}
+
 static void list_places(struct pps_cube_source *source, struct pps_slice *slice)
 {
     size_t count = width_of(source);
@@ -120,11 +138,13 @@ static void list_places(struct pps_cube_source *source, struct pps_slice *slice)
     for (uint32_t place = 0; place < count; place++) {
         uint32_t id = source->ids[place];
 
-        if (source->entered[id])
+        if (source->entered[id]) {
             source->places[slice->entered++] = place;
-        else if (source->time != PPS_NONE &&
-                 source->columns.items[source->time + 1].values[id].real > shortest_time)
-            slice->note = unvisited_note;
+        } else if (slice->note != unvisited_note) {
+            const char *note = note_on_absence(source, id);
+
+            slice->note = note ? note : slice->note;
+        }
     }
 }
 
