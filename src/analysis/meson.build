@@ -3,4 +3,5 @@ library_sources += files(
   'filter.c',
   'missing_ranks.c',
   'rates.c',
+  'run_time.c',
 )
