@@ -227,7 +227,7 @@ static int visit(void *context, uint32_t folder, const char *name, bool named,
         plan->passed_over++;
         return 0;
     }
-    if (pps_readers[reader]->by_region)
+    if (!pps_readers[reader]->read)
         return add_candidate(
             discovery,
             (struct pps_candidate){strdup(name), reader, folder, facts.preference, named}, error);

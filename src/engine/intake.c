@@ -23,7 +23,7 @@ static struct pps_fetch_order describe_file(const void *context, size_t number)
     return (struct pps_fetch_order){plan->folders.items[file->folder],
                                     pps_plan_name(plan, (uint32_t)number),
                                     file->tentative ? reader->recognises : NULL,
-                                    reader->by_region ? PPS_FETCH_NOTHING : PPS_FETCH_CONTENT};
+                                    reader->read ? PPS_FETCH_CONTENT : PPS_FETCH_NOTHING};
 }
 
 struct pps_intake *pps_intake_create(const struct pps_team *team, const struct pps_plan *plan,

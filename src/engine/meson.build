@@ -4,6 +4,7 @@ library_sources += files(
   'exchange.c',
   'intake.c',
   'launch.c',
+  'loaded.c',
   'numbering.c',
   'plan.c',
   'reduce.c',

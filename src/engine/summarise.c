@@ -3,6 +3,7 @@
 #include "analysis/derive.h"
 #include "engine/exchange.h"
 #include "engine/job.h"
+#include "engine/loaded.h"
 #include "engine/regionwise.h"
 #include "model/pack.h"
 
@@ -18,7 +19,8 @@ struct pipeline {
     struct pps_intake *intake;
     /* On rank 0 it has a place for each run of the plan. */
     struct pps_summary *summary;
-    /* On the other ranks: the runs that they have finished alone, packed. */
+    /* Packed, each after its position in the plan: the runs that the other ranks have finished
+     * alone, and what any rank has loaded. */
     struct pps_buffer finished;
     double lap_start;
 };
@@ -119,6 +121,20 @@ static int run_batch(struct pipeline *pipeline, const struct pps_team *team, str
     return lap(pipeline, PPS_DERIVE, status);
 }
 
+static int run_alone(struct pipeline *pipeline, struct pps_job *job, struct pps_error *error)
+{
+    size_t position = (size_t)(job->planned - pipeline->plan.runs.items);
+
+    if (!pps_is_loaded(job->planned))
+        return run_batch(pipeline, pps_team_alone(), job, 1, error);
+    PPS_PACK(&pipeline->finished, position);
+
+    int status = pps_loaded_pack(job->planned, &pipeline->options, &pipeline->finished, error);
+
+    pps_intake_count_file(pipeline->intake);
+    return lap(pipeline, PPS_READ, status);
+}
+
 /* A rank first finishes the runs that are all its own, one at a time and with no message. */
 static int run_jobs(struct pipeline *pipeline, struct pps_error *error)
 {
@@ -136,7 +152,7 @@ static int run_jobs(struct pipeline *pipeline, struct pps_error *error)
         if (job.planned->shared)
             status = PPS_PUSH(shared[job.planned->path != NULL], job) ? 0 : pps_error_memory(error);
         else if (job.planned->first >= plan->first && job.planned->first < plan->end)
-            status = run_batch(pipeline, pps_team_alone(), &job, 1, error);
+            status = run_alone(pipeline, &job, error);
     }
     status = pps_team_agree(pipeline->team, status, error);
     for (size_t i = 0; i < PPS_COUNT(shared); i++) {
@@ -202,22 +218,37 @@ static void drop_unreal_runs(struct pps_summary *summary)
     summary->runs.count = kept;
 }
 
+/* Loaded runs come after those of the plan, in the plan's order of their files. */
+static int take_finished(struct pipeline *pipeline, struct pps_error *error)
+{
+    const struct pps_buffer *finished = &pipeline->finished;
+    struct pps_summary *summary = pipeline->summary;
+    int status = pps_buffer_check(finished, error);
+    size_t position;
+
+    for (const char *cursor = finished->data; status == 0 && pps_unpack_more(finished, cursor);) {
+        PPS_UNPACK(&cursor, position);
+        status = pps_is_loaded(&pipeline->plan.runs.items[position])
+                     ? pps_loaded_unpack(summary, &cursor, error)
+                     : pps_run_unpack(&summary->runs.items[position], &cursor, error);
+    }
+    return status;
+}
+
 static int conclude(struct pipeline *pipeline, const char *const *paths, size_t count,
                     struct pps_error *error)
 {
     struct pps_summary *summary = pipeline->summary;
-    const struct pps_buffer *finished = &pipeline->finished;
-    size_t position;
+    size_t search_problems = summary->problems.count;
     bool usable = false;
 
-    for (const char *cursor = finished->data; pps_unpack_more(finished, cursor);) {
-        PPS_UNPACK(&cursor, position);
-        if (pps_run_unpack(&summary->runs.items[position], &cursor, error) < 0)
-            return -1;
-    }
+    if (take_finished(pipeline, error) < 0)
+        return -1;
     drop_doubts_beside_firm_names(pipeline);
     drop_unreal_runs(summary);
-    if (summary->runs.count == 0)
+    if (pps_loaded_sort(summary, error) < 0)
+        return -1;
+    if (summary->runs.count == 0 && summary->problems.count == search_problems)
         return pps_plan_found_nothing(&pipeline->plan, paths, count, &pipeline->options, error);
     for (size_t i = 0; i < summary->runs.count; i++)
         usable |= summary->runs.items[i].files > 0;

@@ -98,7 +98,7 @@ void pps_plan_share_whole_runs(struct pps_plan *plan, int ranks)
     for (size_t i = 0; i < plan->runs.count; i++) {
         struct pps_planned_run *run = &plan->runs.items[i];
 
-        if (run->size > total / (uint64_t)ranks / 2)
+        if (pps_readers[run->reader]->by_region && run->size > total / (uint64_t)ranks / 2)
             run->shared = run->size >= WORTH_SHARING || run->size == total;
     }
 }

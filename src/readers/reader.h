@@ -6,6 +6,7 @@
 #include "input/file.h"
 #include "model/slice.h"
 #include "model/store.h"
+#include "model/summary.h"
 
 /* What a file's name tells. */
 struct pps_name_facts {
@@ -51,8 +52,14 @@ struct pps_reader {
      * named on the command line and that no format claims. It may see only the first 256 KiB. */
     bool (*recognises)(const struct pps_input *input);
 
-    /* A reader has either this or the members below it. */
+    /* A reader has one of three ways to read: `by_region`, `load`, or the members below them. */
     const struct pps_region_reader *by_region;
+
+    /* Adds any number of finished runs, and problems of no run, to the empty summary. One rank
+     * reads the file, and the engine applies the filters. After a failure, whose cause does not
+     * name the file, the engine frees what was added and makes the file a problem. */
+    int (*load)(const char *path, const struct pps_options *options, struct pps_summary *loaded,
+                struct pps_error *error);
 
     /* NULL where a file stands for the whole of each rank in it. Otherwise a rank's files are parts
      * of it, and this sets their labels, having seen all names of the run, in no given order. Equal
