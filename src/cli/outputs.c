@@ -8,11 +8,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-int pps_outputs_add(struct pps_outputs *outputs, const char *path, struct pps_error *error)
+int pps_outputs_add(struct pps_outputs *outputs, pps_format_at *formats, const char *path,
+                    struct pps_error *error)
 {
     struct pps_output output = {.path = path};
 
-    if (pps_writer_for_path(path, &output.writer, error) < 0)
+    if (pps_format_for_path(formats, path, &output.format, error) < 0)
         return -1;
     return PPS_PUSH(outputs->files, output) ? 0 : pps_error_memory(error);
 }
@@ -66,8 +67,8 @@ int pps_outputs_check(const struct pps_outputs *outputs, struct pps_error *error
     return 0;
 }
 
-static int write_and_publish(struct pps_outputs *outputs, const struct pps_summary *summary,
-                             struct pps_error *error)
+static int write_and_publish(struct pps_outputs *outputs, pps_result_write *write,
+                             const void *result, struct pps_error *error)
 {
     const struct pps_style for_files = {0};
     const struct pps_style for_terminal = pps_terminal_style(outputs->colour);
@@ -76,11 +77,11 @@ static int write_and_publish(struct pps_outputs *outputs, const struct pps_summa
         struct pps_output *output = &outputs->files.items[i];
 
         if (pps_output_open(&output->file, output->path, error) < 0 ||
-            output->writer->write(summary, &for_files, output->file.stream, error) < 0 ||
+            write(result, output->format, &for_files, output->file.stream, error) < 0 ||
             pps_output_close(&output->file, error) < 0)
             return -1;
     }
-    if (outputs->writer->write(summary, &for_terminal, stdout, error) < 0 ||
+    if (write(result, outputs->format, &for_terminal, stdout, error) < 0 ||
         pps_console_flush(error) < 0)
         return -1;
     for (size_t i = 0; i < outputs->files.count; i++) {
@@ -90,10 +91,10 @@ static int write_and_publish(struct pps_outputs *outputs, const struct pps_summa
     return 0;
 }
 
-int pps_outputs_write(struct pps_outputs *outputs, const struct pps_summary *summary,
+int pps_outputs_write(struct pps_outputs *outputs, pps_result_write *write, const void *result,
                       struct pps_error *error)
 {
-    int status = write_and_publish(outputs, summary, error);
+    int status = write_and_publish(outputs, write, result, error);
 
     for (size_t i = 0; i < outputs->files.count; i++)
         pps_output_discard(&outputs->files.items[i].file);

@@ -4,13 +4,14 @@
 #include "cli/commands.h"
 #include "readers/reader.h"
 
+#include <assert.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Options without a letter. The library takes a SETTING by its name. */
-enum { SETTING = UCHAR_MAX + 1, COLOR, PROGRESS, TIMING, MPI, VERSION };
+/* Options without a letter. The library takes a SETTING by its name; OWN is a subcommand's. */
+enum { SETTING = UCHAR_MAX + 1, OWN, COLOR, PROGRESS, TIMING, MPI, VERSION };
 
 static const struct flag {
     const char *name;
@@ -38,6 +39,38 @@ static const struct flag {
     {"version", VERSION, NULL, "print the version"},
 };
 
+/* The options of one subcommand: its own, in their order, then the shared ones that it has. */
+enum { MOST_OWN_OPTIONS = 16 };
+struct flag_list {
+    struct flag items[MOST_OWN_OPTIONS + PPS_COUNT(flags)];
+    size_t count;
+};
+
+static bool shares(const struct pps_syntax *syntax, const char *name)
+{
+    for (size_t i = 0; syntax->options && syntax->options[i].name; i++)
+        if (strcmp(syntax->options[i].name, name) == 0)
+            return false;
+    for (size_t i = 0; syntax->without && syntax->without[i]; i++)
+        if (strcmp(syntax->without[i], name) == 0)
+            return false;
+    return true;
+}
+
+static struct flag_list list_flags(const struct pps_syntax *syntax)
+{
+    struct flag_list list = {0};
+
+    for (const struct pps_own_option *own = syntax->options; own && own->name; own++) {
+        assert(list.count < MOST_OWN_OPTIONS);
+        list.items[list.count++] = (struct flag){own->name, OWN, own->value, own->help};
+    }
+    for (size_t i = 0; i < PPS_COUNT(flags); i++)
+        if (shares(syntax, flags[i].name))
+            list.items[list.count++] = flags[i];
+    return list;
+}
+
 static int parse_when(const char *name, const char *value, enum pps_when *when,
                       struct pps_error *error)
 {
@@ -53,14 +86,19 @@ static int parse_when(const char *name, const char *value, enum pps_when *when,
     return pps_error_set(error, "option '--%s' needs auto, always or never, not '%s'", name, value);
 }
 
-static int apply(struct pps_request *request, const struct flag *flag, const char *value,
-                 struct pps_error *error)
+static int apply(struct pps_request *request, const struct flag_list *list, size_t position,
+                 const char *value, struct pps_error *error)
 {
+    const struct pps_syntax *syntax = request->syntax;
+    const struct flag *flag = &list->items[position];
+
     switch (flag->code) {
+    case OWN:
+        return syntax->apply(request->settings, position, flag->value ? value : NULL, error);
     case 'f':
-        return pps_writer_named(value, &request->outputs.writer, error);
+        return pps_format_named(syntax->formats, value, &request->outputs.format, error);
     case 'o':
-        return pps_outputs_add(&request->outputs, value, error);
+        return pps_outputs_add(&request->outputs, syntax->formats, value, error);
     case SETTING:
         return pps_settings_apply(&request->options, flag->name, flag->value ? value : NULL, error);
     case COLOR:
@@ -80,38 +118,39 @@ static int apply(struct pps_request *request, const struct flag *flag, const cha
 }
 
 /* Each flag has a result of its own, or getopt_long would accept an ambiguous abbreviation. */
-static int getopt_result(size_t flag)
+static int getopt_result(const struct flag_list *list, size_t flag)
 {
-    return flags[flag].code <= UCHAR_MAX ? flags[flag].code : SETTING + (int)flag;
+    return list->items[flag].code <= UCHAR_MAX ? list->items[flag].code : SETTING + (int)flag;
 }
 
 enum pps_exit pps_request_parse(struct pps_request *request, const struct pps_team *team, int argc,
                                 char **argv)
 {
-    struct option options[PPS_COUNT(flags) + 1] = {0};
+    const char *command = request->syntax->command;
+    const struct flag_list list = list_flags(request->syntax);
+    struct option options[PPS_COUNT(list.items) + 1] = {0};
     struct pps_error error;
 
-    *request = (struct pps_request){.outputs.writer = pps_writers[0]};
-    for (size_t i = 0; i < PPS_COUNT(flags); i++)
-        options[i] =
-            (struct option){flags[i].name, flags[i].value ? required_argument : no_argument, NULL,
-                            getopt_result(i)};
+    for (size_t i = 0; i < list.count; i++)
+        options[i] = (struct option){list.items[i].name,
+                                     list.items[i].value ? required_argument : no_argument, NULL,
+                                     getopt_result(&list, i)};
     opterr = 0;
     for (int result; (result = getopt_long(argc, argv, ":f:o:qh", options, NULL)) != -1;) {
         size_t flag = 0;
 
-        while (flag < PPS_COUNT(flags) && getopt_result(flag) != result)
+        while (flag < list.count && getopt_result(&list, flag) != result)
             flag++;
-        if (flag == PPS_COUNT(flags))
-            return pps_console_bad_option(team, NULL, result, argv);
-        if (apply(request, &flags[flag], optarg, &error) < 0)
+        if (flag == list.count)
+            return pps_console_bad_option(team, command, result, argv);
+        if (apply(request, &list, flag, optarg, &error) < 0)
             return error.fatal ? pps_console_fail(team, &error)
-                               : pps_console_usage(team, NULL, "%s", error.text);
+                               : pps_console_usage(team, command, "%s", error.text);
     }
     request->paths = (const char *const *)argv + optind;
     request->path_count = (size_t)(argc - optind);
     if (request->path_count == 0 && !request->help && !request->version)
-        return pps_console_usage(team, NULL, "name a directory or a file of profiles");
+        return pps_console_usage(team, command, "name a directory or a file of profiles");
     return PPS_EXIT_DONE;
 }
 
@@ -132,22 +171,31 @@ static void print_flag(const struct flag *flag)
         printf("      %-18s%s\n", spelling, flag->help);
 }
 
-void pps_request_print_help(void)
+static void print_formats(pps_format_at *formats)
 {
-    puts("Usage: [mpirun -n N] parprofsum [COMMAND] [OPTION]... PATH...\n"
-         "Summarise the per-rank files of a profiler. PATH is a file, or a directory that\n"
-         "is searched recursively.\n\nOptions:");
-    for (size_t i = 0; i < PPS_COUNT(flags); i++)
-        print_flag(&flags[i]);
-    puts("\nCommands (each has its own --help):");
-    for (const struct pps_command *command = pps_commands; command->name; command++)
-        printf("  %-22s%s\n", command->name, command->help);
     fputs("\nInput formats: ", stdout);
     for (size_t i = 0; pps_readers[i]; i++)
         printf("%s %s", i > 0 ? "," : "", pps_readers[i]->name);
     fputs("\nOutput formats:", stdout);
-    for (size_t i = 0; pps_writers[i]; i++)
-        printf("%s %s (%s)", i > 0 ? "," : "", pps_writers[i]->name, pps_writers[i]->extension);
-    puts("\n\nExit status: 0 done; 1 failed, nothing written; 2 wrong usage; 3 written, but\n"
-         "some input was left out.");
+    for (size_t i = 0; formats(i).name; i++) {
+        printf("%s %s", i > 0 ? "," : "", formats(i).name);
+        if (formats(i).extension)
+            printf(" (%s)", formats(i).extension);
+    }
+}
+
+void pps_request_print_help(const struct pps_syntax *syntax)
+{
+    const struct flag_list list = list_flags(syntax);
+
+    printf("%s\n\nOptions:\n", syntax->usage);
+    for (size_t i = 0; i < list.count; i++)
+        print_flag(&list.items[i]);
+    if (!syntax->command) {
+        puts("\nCommands (each has its own --help):");
+        for (const struct pps_command *command = pps_commands; command->name; command++)
+            printf("  %-22s%s\n", command->name, command->help);
+    }
+    print_formats(syntax->formats);
+    printf("\n\n%s\n", syntax->exit_statuses);
 }

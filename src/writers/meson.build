@@ -1,6 +1,7 @@
 library_sources += files(
   'csv.c',
   'csv_cell.c',
+  'format.c',
   'grid.c',
   'json.c',
   'output_file.c',

@@ -1,8 +1,5 @@
 #include "writers/writer.h"
 
-#include <string.h>
-#include <strings.h>
-
 const struct pps_writer *const pps_writers[] = {
     &pps_text_writer,
     &pps_json_writer,
@@ -10,32 +7,19 @@ const struct pps_writer *const pps_writers[] = {
     NULL,
 };
 
-/* On failure, adds the choices to the cause that the error already holds. */
-static int find(const char *key, bool by_extension, const struct pps_writer **writer,
-                struct pps_error *error)
+struct pps_format pps_writer_format(size_t position)
 {
-    for (size_t i = 0; pps_writers[i]; i++) {
-        const char *choice = by_extension ? pps_writers[i]->extension : pps_writers[i]->name;
+    const struct pps_writer *writer = pps_writers[position];
 
-        if (strcasecmp(key, choice) == 0) {
-            *writer = pps_writers[i];
-            return 0;
-        }
-        pps_error_format(error, "%s%s%s", error->text, i == 0 ? "; choose from " : ", ", choice);
-    }
-    return -1;
+    return writer ? (struct pps_format){writer->name, writer->extension} : (struct pps_format){0};
 }
 
 int pps_writer_named(const char *name, const struct pps_writer **writer, struct pps_error *error)
 {
-    pps_error_format(error, "unknown format '%s'", name);
-    return find(name, false, writer, error);
-}
+    size_t position;
 
-int pps_writer_for_path(const char *path, const struct pps_writer **writer, struct pps_error *error)
-{
-    const char *extension = strrchr(path, '.');
-
-    pps_error_format(error, "the extension of '%s' names no format", path);
-    return find(extension ? extension : "", true, writer, error);
+    if (pps_format_named(pps_writer_format, name, &position, error) < 0)
+        return -1;
+    *writer = pps_writers[position];
+    return 0;
 }

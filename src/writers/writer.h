@@ -3,6 +3,7 @@
 #define PPS_WRITERS_WRITER_H
 
 #include "model/summary.h"
+#include "writers/format.h"
 #include "writers/style.h"
 
 #include <stdio.h>
@@ -22,9 +23,10 @@ extern const struct pps_writer pps_text_writer, pps_json_writer, pps_csv_writer;
 /* All writers, the default first, then NULL. */
 extern const struct pps_writer *const pps_writers[];
 
-/* Each finds a writer, or fails with a cause that lists those there are. */
+/* The same table, for writers/format.h. */
+struct pps_format pps_writer_format(size_t position);
+
+/* Finds a writer, or fails with a cause that lists those there are. */
 int pps_writer_named(const char *name, const struct pps_writer **writer, struct pps_error *error);
-int pps_writer_for_path(const char *path, const struct pps_writer **writer,
-                        struct pps_error *error);
 
 #endif

@@ -1,0 +1,93 @@
+#include "cli/serve.h"
+
+#include "console/progress.h"
+#include "engine/summarise.h"
+
+/* Collective. Refuses outputs that cannot be had, before the long read. */
+static enum pps_exit check_outputs(const struct pps_team *team, const struct pps_request *request)
+{
+    const struct pps_outputs *outputs = &request->outputs;
+    bool writes = pps_team_rank(team) == 0;
+    struct pps_error error;
+    int status = 0;
+
+    if (outputs->files.count == 0)
+        return PPS_EXIT_DONE;
+    if (writes)
+        status = pps_outputs_spare_inputs(outputs, request->paths, request->path_count, &error);
+    if (pps_team_agree(team, status, &error) < 0)
+        return pps_console_usage(team, request->syntax->command, "%s", error.text);
+    if (pps_team_agree(team, writes ? pps_outputs_check(outputs, &error) : 0, &error) < 0)
+        return pps_console_fail(team, &error);
+    return PPS_EXIT_DONE;
+}
+
+enum pps_exit pps_serve(const struct pps_team *team, int argc, char **argv,
+                        const struct pps_syntax *syntax, void *settings,
+                        enum pps_exit (*work)(const struct pps_team *, struct pps_request *))
+{
+    struct pps_request request = {.syntax = syntax, .settings = settings};
+    enum pps_exit outcome = pps_request_parse(&request, team, argc, argv);
+
+    if (outcome == PPS_EXIT_DONE && !request.help && !request.version) {
+        outcome = check_outputs(team, &request);
+        if (outcome == PPS_EXIT_DONE)
+            outcome = work(team, &request);
+    } else if (outcome == PPS_EXIT_DONE && pps_team_rank(team) == 0) {
+        if (request.help)
+            pps_request_print_help(syntax);
+        else
+            puts("parprofsum " PPS_VERSION);
+    }
+    pps_request_free(&request);
+    return outcome;
+}
+
+enum pps_exit pps_serve_read(const struct pps_team *team, const struct pps_request *request,
+                             const char *const *paths, size_t path_count,
+                             struct pps_summary **summary)
+{
+    struct pps_options options = request->options;
+    struct pps_progress progress;
+    struct pps_error error;
+
+    *summary = NULL;
+    pps_progress_attach(&progress, request->quiet ? PPS_NEVER : request->progress, &options);
+
+    int status = pps_engine_summarise(team, paths, path_count, &options, summary, &error);
+    enum pps_exit outcome = pps_console_summary_problems(*summary);
+
+    if (status == 0)
+        return outcome;
+    pps_summary_free(*summary);
+    *summary = NULL;
+    return pps_console_fail(team, &error);
+}
+
+static void print_timing(const double seconds[PPS_PHASES], double writing)
+{
+    static const char *const phases[PPS_PHASES] = {
+        [PPS_DISCOVER] = "discover", [PPS_ASSIGN] = "assign", [PPS_READ] = "read",
+        [PPS_UNIFY] = "unify",       [PPS_REDUCE] = "reduce", [PPS_DERIVE] = "derive"};
+    double total = writing;
+
+    for (size_t i = 0; i < PPS_PHASES; i++) {
+        pps_console_say(pps_team_alone(), "%-8s %9.3f s", phases[i], seconds[i]);
+        total += seconds[i];
+    }
+    pps_console_say(pps_team_alone(), "%-8s %9.3f s", "write", writing);
+    pps_console_say(pps_team_alone(), "%-8s %9.3f s", "total", total);
+}
+
+enum pps_exit pps_serve_write(struct pps_request *request, pps_result_write *write,
+                              const void *result, const double seconds[PPS_PHASES],
+                              enum pps_exit outcome)
+{
+    double start = pps_progress_clock();
+    struct pps_error error;
+    int status = pps_outputs_write(&request->outputs, write, result, &error);
+
+    if (request->timing)
+        print_timing(seconds, pps_progress_clock() - start);
+    return status < 0 ? pps_console_fail(pps_team_alone(), &error) : outcome;
+}

@@ -1,0 +1,26 @@
+/* The steps that `summary` shares with every subcommand that draws its result from summaries. */
+#ifndef PPS_CLI_SERVE_H
+#define PPS_CLI_SERVE_H
+
+#include "cli/request.h"
+
+/* Collective. A subcommand's main: parses the arguments, answers --help and --version, refuses
+ * outputs that cannot be had, and only then calls `work`, on every rank. */
+enum pps_exit pps_serve(const struct pps_team *team, int argc, char **argv,
+                        const struct pps_syntax *syntax, void *settings,
+                        enum pps_exit (*work)(const struct pps_team *, struct pps_request *));
+
+/* Collective. Summarises the paths with the request's options, and says what went wrong. Returns
+ * PPS_EXIT_FAILED on all ranks, with no summary; or else rank 0 gets *summary, to free, and
+ * PPS_EXIT_INCOMPLETE if it has problems. The other ranks get NULL. */
+enum pps_exit pps_serve_read(const struct pps_team *team, const struct pps_request *request,
+                             const char *const *paths, size_t path_count,
+                             struct pps_summary **summary);
+
+/* For rank 0. Writes the result to all outputs, then prints --timing, for which `seconds` are the
+ * phases of reading. Returns `outcome`, or says why not and returns PPS_EXIT_FAILED. */
+enum pps_exit pps_serve_write(struct pps_request *request, pps_result_write *write,
+                              const void *result, const double seconds[PPS_PHASES],
+                              enum pps_exit outcome);
+
+#endif
