@@ -4,6 +4,7 @@ library_sources += files(
   'format.c',
   'grid.c',
   'json.c',
+  'markdown_text.c',
   'output_file.c',
   'region_tables.c',
   'style.c',

@@ -9,6 +9,7 @@ unit_tests = [
   'fetcher',
   'grid',
   'hpctoolkit_text',
+  'markdown_text',
   'moments',
   'profile',
   'selection',

@@ -1,0 +1,43 @@
+#include "base/array.h"
+#include "unit.h"
+#include "writers/markdown_text.h"
+
+#include <string.h>
+
+static void names_become_code_spans(void **state)
+{
+    static const struct {
+        const char *name, *text, *cell;
+    } cases[] = {
+        {"solve", "`solve`", "`solve`"},
+        {"<b>@all #1 [a](b)", "`<b>@all #1 [a](b)`", "`<b>@all #1 [a](b)`"},
+        {"operator||", "`operator||`", "`operator\\|\\|`"},
+        {"a`b``c", "```a`b``c```", "```a`b``c```"},
+        {"`a", "`` `a ``", "`` `a ``"},
+        {" a ", "`  a  `", "`  a  `"},
+        {"  ", "`  `", "`  `"},
+        {"", "` `", "` `"},
+        {"a\n# b\xff", "`a\\n# b\xef\xbf\xbd`", "`a\\n# b\xef\xbf\xbd`"},
+        {"a``````````````````b", "`````````````````a````````````````\\x60`b`````````````````",
+         "`````````````````a````````````````\\x60`b`````````````````"},
+    };
+    struct pps_buffer out = {0};
+
+    (void)state;
+    for (size_t i = 0; i < PPS_COUNT(cases); i++) {
+        out.size = 0;
+        pps_markdown_text(&out, cases[i].name, strlen(cases[i].name));
+        assert_string_equal(pps_buffer_string(&out), cases[i].text);
+        out.size = 0;
+        pps_markdown_cell(&out, cases[i].name, strlen(cases[i].name));
+        assert_string_equal(pps_buffer_string(&out), cases[i].cell);
+    }
+    pps_buffer_free(&out);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(names_become_code_spans)};
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
