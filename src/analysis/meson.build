@@ -1,4 +1,7 @@
 library_sources += files(
+  'compare.c',
+  'compare_pool.c',
+  'compare_sides.c',
   'derive.c',
   'filter.c',
   'missing_ranks.c',

@@ -11,6 +11,7 @@ enum pps_exit {
     PPS_EXIT_FAILED = 1,
     PPS_EXIT_USAGE = 2,
     PPS_EXIT_INCOMPLETE = 3,
+    PPS_EXIT_REGRESSED = 4,
 };
 
 /* Prints "parprofsum: MESSAGE", made safe for a terminal. */

@@ -18,6 +18,7 @@ command_tests = [
   'papi_reader',
   'papi_writer',
   'command',
+  'compare',
   'engine',
   'cube_score',
   'hpcsummary',

@@ -1,0 +1,191 @@
+/* parprofsum compare: the regression gate. */
+#include "api/settings.h"
+#include "cli/commands.h"
+#include "cli/serve.h"
+#include "writers/compare_writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_THRESHOLD = 10, DEFAULT_MIN_SHARE = 1, WHOLE_RUN = 100 };
+
+enum { THRESHOLD, MIN_SHARE, METRIC, STATISTIC, MORE_IS_BETTER, TOP, OPTIONS };
+
+static const struct pps_own_option options[OPTIONS + 1] = {
+    [THRESHOLD] = {"threshold", "PCT", "a region may get this much worse (default: 10)"},
+    [MIN_SHARE] = {"min-share", "PCT", "pass over regions below this share (default: 1)"},
+    [METRIC] = {"metric", "NAME", "the metric or rate to compare (default: time)"},
+    [STATISTIC] = {"statistic", "S", "its statistic over ranks (default: max)"},
+    [MORE_IS_BETTER] = {"more-is-better", NULL, "a fall is the regression, as for any rate"},
+    [TOP] = {"top", "N", "show only the N largest losses, and all regressions"},
+};
+
+struct report {
+    struct pps_comparison comparison;
+    uint32_t top;
+};
+
+static int parse_percent(size_t option, const char *value, double *percent, struct pps_error *error)
+{
+    char *end;
+
+    *percent = strtod(value, &end);
+    if (end == value || (*end && strcmp(end, "%") != 0) || !isfinite(*percent) || *percent < 0)
+        return pps_error_set(error, "option '--%s' needs a percentage such as 5 or 2.5, not '%s'",
+                             options[option].name, value);
+    if (option == MIN_SHARE && *percent > WHOLE_RUN)
+        return pps_error_set(error, "option '--min-share' cannot be more than 100");
+    return 0;
+}
+
+static int parse_statistic(const char *value, enum pps_statistic *statistic,
+                           struct pps_error *error)
+{
+    *statistic = pps_statistic_named(value);
+    if (*statistic != PPS_STATISTICS)
+        return 0;
+    pps_error_format(error, "unknown statistic '%s'", value);
+    for (enum pps_statistic which = 0; which < PPS_STATISTICS; which++)
+        pps_error_format(error, "%s%s%s", error->text, which == 0 ? "; choose from " : ", ",
+                         pps_statistic_name(which));
+    return -1;
+}
+
+/* Unlike a summary's --top, it hides nothing from the gate. */
+static int parse_top(const char *value, uint32_t *top, struct pps_error *error)
+{
+    struct pps_options parsed = {0};
+    int status = pps_settings_apply(&parsed, "top", value, error);
+
+    *top = parsed.top;
+    return status;
+}
+
+static int apply(void *settings, size_t option, const char *value, struct pps_error *error)
+{
+    struct report *report = settings;
+    struct pps_gate *gate = &report->comparison.gate;
+
+    switch (option) {
+    case THRESHOLD:
+        return parse_percent(option, value, &gate->threshold, error);
+    case MIN_SHARE:
+        return parse_percent(option, value, &gate->min_share, error);
+    case METRIC:
+        /* To let the last one count would leave the others unguarded, unnoticed. */
+        if (gate->metric)
+            return pps_error_set(error, "option '--metric' can be given only once");
+        gate->metric = value;
+        return 0;
+    case STATISTIC:
+        return parse_statistic(value, &gate->statistic, error);
+    case TOP:
+        return parse_top(value, &report->top, error);
+    default:
+        gate->more_is_better = true;
+        return 0;
+    }
+}
+
+enum { TEXT, MARKDOWN, JSON, FORMATS };
+
+static struct pps_format format_at(size_t position)
+{
+    static const struct pps_format formats[FORMATS + 1] = {
+        [TEXT] = {"text", ".txt"}, [MARKDOWN] = {"markdown", ".md"}, [JSON] = {"json", ".json"}};
+
+    return formats[position];
+}
+
+static const struct pps_syntax syntax = {
+    .command = "compare",
+    .usage = "Usage: [mpirun -n N] parprofsum compare [OPTION]... BASE NEW\n"
+             "Say what changed in each region, and fail on a regression. A side is a run, a\n"
+             "directory of repeated runs, or a saved summary.",
+    .exit_statuses = "Exit status: 0 no regression; 1 nothing could be compared; 2 wrong usage;\n"
+                     "3 no regression, but input was left out or a region could not be judged;\n"
+                     "4 a regression.",
+    .options = options,
+    .apply = apply,
+    .without = (const char *const[]){"detail", NULL},
+    .formats = format_at,
+};
+
+static int write_report(const void *result, size_t format, const struct pps_style *style,
+                        FILE *stream, struct pps_error *error)
+{
+    const struct report *report = result;
+
+    if (format == JSON)
+        return pps_compare_write_json(&report->comparison, stream, error);
+    if (format == MARKDOWN)
+        return pps_compare_write_markdown(&report->comparison, report->top, stream, error);
+    return pps_compare_write_text(&report->comparison, report->top, style, stream, error);
+}
+
+/* For rank 0. */
+static enum pps_exit judge(struct pps_request *request, struct report *report)
+{
+    struct pps_comparison *comparison = &report->comparison;
+    double seconds[PPS_PHASES] = {0};
+    struct pps_error error;
+
+    if (pps_compare(comparison, &error) < 0)
+        return pps_console_fail(pps_team_alone(), &error);
+    if (comparison->unjudged > 0 && request->options.strict) {
+        pps_error_format(&error, "a region has '%s' on one side only, and --strict was given",
+                         comparison->gate.metric);
+        return pps_console_fail(pps_team_alone(), &error);
+    }
+
+    size_t gaps = comparison->unjudged;
+
+    for (size_t side = 0; side < PPS_SIDES; side++) {
+        gaps += pps_summary_problem_count(comparison->sides[side].summary);
+        for (size_t phase = 0; phase < PPS_PHASES; phase++)
+            seconds[phase] += comparison->sides[side].summary->seconds[phase];
+    }
+
+    enum pps_exit passed = gaps > 0 ? PPS_EXIT_INCOMPLETE : PPS_EXIT_DONE;
+
+    return pps_serve_write(request, write_report, report, seconds,
+                           comparison->regressions > 0 ? PPS_EXIT_REGRESSED : passed);
+}
+
+/* Collective. */
+static enum pps_exit compare(const struct pps_team *team, struct pps_request *request)
+{
+    struct report *report = request->settings;
+    struct pps_comparison *comparison = &report->comparison;
+    struct pps_summary *summaries[PPS_SIDES] = {0};
+    enum pps_exit outcome = PPS_EXIT_DONE;
+
+    if (request->path_count != PPS_SIDES)
+        return pps_console_usage(team, syntax.command, "name two sides, BASE and NEW, not %zu",
+                                 request->path_count);
+    if (!comparison->gate.metric)
+        comparison->gate.metric = PPS_TIME;
+    for (size_t side = 0; side < PPS_SIDES && outcome != PPS_EXIT_FAILED; side++) {
+        outcome = pps_serve_read(team, request, &request->paths[side], 1, &summaries[side]);
+        comparison->sides[side] =
+            (struct pps_side){.name = request->paths[side], .summary = summaries[side]};
+        if (outcome == PPS_EXIT_FAILED)
+            pps_console_say(team, "cannot compare without the %s side, %s",
+                            side == PPS_BASE ? "base" : "new", request->paths[side]);
+    }
+    if (summaries[PPS_NEW])
+        outcome = judge(request, report);
+    pps_comparison_free(comparison);
+    for (size_t side = 0; side < PPS_SIDES; side++)
+        pps_summary_free(summaries[side]);
+    return outcome;
+}
+
+enum pps_exit pps_compare_main(const struct pps_team *team, int argc, char **argv)
+{
+    struct report report = {.comparison.gate = {.statistic = PPS_STATISTICS,
+                                                .threshold = DEFAULT_THRESHOLD,
+                                                .min_share = DEFAULT_MIN_SHARE}};
+
+    return pps_serve(team, argc, argv, &syntax, &report, compare);
+}

@@ -1,0 +1,58 @@
+#include "writers/json_value.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static json_t *bytes_json(const char *bytes, size_t length)
+{
+    struct pps_buffer utf8 = {0};
+
+    pps_text_utf8(&utf8, bytes, length);
+
+    const char *text = pps_buffer_string(&utf8);
+    json_t *value = utf8.failed ? NULL : json_stringn_nocheck(text, utf8.size);
+
+    pps_buffer_free(&utf8);
+    return value;
+}
+
+json_t *pps_json_text(const char *text)
+{
+    return bytes_json(text, strlen(text));
+}
+
+json_t *pps_json_number(struct pps_number number)
+{
+    if (number.type == PPS_UNDEFINED)
+        return json_null();
+    return number.type == PPS_REAL ? json_real(number.real) : json_integer(number.integer);
+}
+
+json_t *pps_json_real(double value)
+{
+    return pps_json_number(pps_number_real(value));
+}
+
+json_t *pps_json_append(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *pps_json_path(const struct pps_profile *profile, uint32_t region)
+{
+    uint32_t ids[PPS_MAX_DEPTH];
+    size_t depth = pps_profile_path(profile, region, ids);
+    json_t *names = json_array();
+
+    for (size_t level = 0; level < depth; level++) {
+        const struct pps_region *step = &profile->regions.items[ids[level]];
+
+        names = pps_json_append(names, bytes_json(step->name, step->name_length));
+    }
+    return names;
+}
