@@ -18,6 +18,7 @@ declare -A packages=(
         openmpi-bin     has_program mpirun
         libopenmpi-dev  has_mpi_header
         zlib1g-dev      has_library zlib
+        libarchive-dev  has_library libarchive
         libexpat1-dev   has_library expat
         libjansson-dev  has_library jansson'
     [test]='

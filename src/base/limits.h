@@ -6,6 +6,10 @@
 
 /* Bytes in a file that is read whole. */
 #define PPS_MAX_FILE_SIZE ((uint64_t)4 << 30)
+/* In an archive: bytes when unpacked, members, and bytes in a member's path. */
+#define PPS_MAX_ARCHIVE_SIZE ((uint64_t)256 << 30)
+#define PPS_MAX_ARCHIVE_MEMBERS 10000000
+#define PPS_MAX_MEMBER_PATH 4096
 /* Bytes in the name of a region or a metric. */
 #define PPS_MAX_NAME 65535
 /* Names in one call path. */

@@ -131,7 +131,7 @@ static int for_each_job(struct census *census, claims_step *step, struct pps_err
     return pps_team_agree(batch->team, status, error);
 }
 
-static int read_without_rejected(struct census *census, struct pps_intake *intake,
+static int read_without_rejected(struct census *census, const struct pps_source *source,
                                  struct pps_error *error)
 {
     const struct pps_batch *batch = census->batch;
@@ -145,19 +145,15 @@ static int read_without_rejected(struct census *census, struct pps_intake *intak
             return pps_error_memory(error);
     }
     pps_array_sort(census->rejected.items, census->rejected.count, sizeof file, compare_numbers);
-    for (size_t job = 0, first = 0, end = 0; job < batch->count; job++, first = end) {
-        while (end < census->rejected.count &&
-               census->rejected.items[end] < batch->jobs[job].planned->end)
-            end++;
-        if (end > first && pps_intake_read(intake, &batch->jobs[job],
-                                           census->rejected.items + first, end - first, error) < 0)
-            return -1;
-    }
-    return 0;
+    if (census->rejected.count == 0)
+        return 0;
+    return source->read(source->context, census->batch, census->rejected.items,
+                        census->rejected.count, error);
 }
 
 /* Each round but the last turns a file away; there are two at most unless files are changing. */
-static int settle_claims(struct census *census, struct pps_intake *intake, struct pps_error *error)
+static int settle_claims(struct census *census, const struct pps_source *source,
+                         struct pps_error *error)
 {
     const struct pps_batch *batch = census->batch;
 
@@ -172,7 +168,7 @@ static int settle_claims(struct census *census, struct pps_intake *intake, struc
             return -1;
         if (census->newly_rejected.size == 0)
             return 0;
-    } while (pps_team_agree(batch->team, read_without_rejected(census, intake, error), error) == 0);
+    } while (pps_team_agree(batch->team, read_without_rejected(census, source, error), error) == 0);
     return -1;
 }
 
@@ -210,14 +206,15 @@ static int gather_problems_and_hosts(struct census *census, struct pps_error *er
     return pps_team_agree(batch->team, status, error);
 }
 
-int pps_batch_census(struct pps_batch *batch, struct pps_intake *intake, struct pps_error *error)
+int pps_batch_census(struct pps_batch *batch, const struct pps_source *source,
+                     struct pps_error *error)
 {
     struct census census = {.batch = batch,
                             .reasons = pps_array_zeroed(batch->count, sizeof *census.reasons)};
     int status = pps_team_agree(batch->team, census.reasons ? 0 : pps_error_memory(error), error);
 
     if (status == 0)
-        status = settle_claims(&census, intake, error);
+        status = settle_claims(&census, source, error);
     if (status == 0)
         status = for_each_job(&census, find_missing, error);
     if (status == 0)

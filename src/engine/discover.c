@@ -25,6 +25,8 @@ struct discovery {
     /* NULL unless the user named the format. */
     const struct pps_reader *only;
     bool one_path;
+    /* The files are members of an archive, and not to be looked for in the file system. */
+    bool packed;
     /* Beside the plan's runs, whose names are those of their folders until the walk ends. */
     PPS_ARRAY(struct group) groups;
     struct pps_index group_index;
@@ -180,7 +182,7 @@ static int check_tentative(struct discovery *discovery, uint32_t folder, const c
     uint32_t recognised = PPS_NONE;
     struct stat status;
 
-    if (known_run(discovery, &group, name) != PPS_NONE ||
+    if (discovery->packed || known_run(discovery, &group, name) != PPS_NONE ||
         stat(pps_path_join(&discovery->path, parent, name), &status) < 0)
         return 0;
     if (S_ISDIR(status.st_mode)) {
@@ -207,12 +209,32 @@ static int add_candidate(struct discovery *discovery, struct pps_candidate candi
     return pps_error_memory(error);
 }
 
+static int visit_archive(struct discovery *discovery, uint32_t folder, const char *name, bool named,
+                         struct pps_error *error)
+{
+    const char *path =
+        pps_path_join(&discovery->path, discovery->plan->folders.items[folder], name);
+    struct stat status;
+
+    if (discovery->packed)
+        return pps_problems_add(discovery->problems, path, "an archive in an archive is not read",
+                                error);
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return 0;
+    return add_candidate(discovery,
+                         (struct pps_candidate){strdup(name), PPS_NONE, folder, 0, named}, error);
+}
+
 static int visit(void *context, uint32_t folder, const char *name, bool named,
                  struct pps_error *error)
 {
     struct discovery *discovery = context;
     struct pps_plan *plan = discovery->plan;
     struct pps_name_facts facts = {.label.rank = PPS_NONE};
+
+    if (!discovery->options->shallow && pps_is_archive_name(name) && (named || name[0] != '.'))
+        return visit_archive(discovery, folder, name, named, error);
+
     uint32_t reader = find_claim(discovery, name, &facts);
 
     if (facts.tentative &&
@@ -265,6 +287,26 @@ int pps_plan_found_nothing(const struct pps_plan *plan, const char *const *paths
     return -1;
 }
 
+/* Completes the plan if the walk succeeded, and frees the discovery. */
+static int finish(struct discovery *discovery, int status, struct pps_error *error)
+{
+    if (status == 0)
+        status = pps_plan_add_whole_runs(discovery->plan, &discovery->candidates, error);
+    if (status == 0)
+        status = add_prefixes_to_names(discovery, error);
+    if (status == 0 && discovery->plan->files.count > 0)
+        status = pps_plan_number(discovery->plan, error);
+    pps_problems_sort(discovery->problems);
+    for (size_t i = 0; i < discovery->candidates.count; i++)
+        free(discovery->candidates.items[i].name);
+    free(discovery->candidates.items);
+    free(discovery->groups.items);
+    pps_index_free(&discovery->group_index);
+    pps_buffer_free(&discovery->path);
+    pps_buffer_free(&discovery->content);
+    return status;
+}
+
 int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t count,
                       const struct pps_options *options, pps_problems *problems,
                       struct pps_error *error)
@@ -275,23 +317,21 @@ int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t co
 
     if (options->input_format && !(discovery.only = pps_reader_named(options->input_format)))
         return pps_error_set(error, "unknown input format '%s'", options->input_format);
+    if (finish(&discovery, pps_walk(&walk, paths, count, error), error) < 0)
+        return -1;
+    return plan->files.count > 0 ? 0 : pps_plan_found_nothing(plan, paths, count, options, error);
+}
 
-    int status = pps_walk(&walk, paths, count, error);
+int pps_plan_discover_packed(struct pps_plan *plan, const char *root,
+                             const struct pps_catalogue *catalogue,
+                             const struct pps_options *options, pps_problems *problems,
+                             struct pps_error *error)
+{
+    struct discovery discovery = {
+        .plan = plan, .options = options, .problems = problems, .packed = true};
+    struct pps_walk walk = {visit, &discovery, false, &plan->folders, problems};
 
-    if (status == 0)
-        status = pps_plan_add_whole_runs(plan, &discovery.candidates, error);
-    if (status == 0)
-        status = plan->files.count > 0 ? add_prefixes_to_names(&discovery, error)
-                                       : pps_plan_found_nothing(plan, paths, count, options, error);
-    if (status == 0)
-        status = pps_plan_number(plan, error);
-    pps_problems_sort(problems);
-    for (size_t i = 0; i < discovery.candidates.count; i++)
-        free(discovery.candidates.items[i].name);
-    free(discovery.candidates.items);
-    free(discovery.groups.items);
-    pps_index_free(&discovery.group_index);
-    pps_buffer_free(&discovery.path);
-    pps_buffer_free(&discovery.content);
-    return status;
+    if (options->input_format)
+        discovery.only = pps_reader_named(options->input_format);
+    return finish(&discovery, pps_catalogue_walk(catalogue, root, &walk, error), error);
 }

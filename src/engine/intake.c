@@ -20,10 +20,10 @@ static struct pps_fetch_order describe_file(const void *context, size_t number)
     const struct pps_planned_file *file = pps_plan_file(plan, (uint32_t)number);
     const struct pps_reader *reader = pps_readers[plan->runs.items[file->run].reader];
 
-    return (struct pps_fetch_order){plan->folders.items[file->folder],
-                                    pps_plan_name(plan, (uint32_t)number),
-                                    file->tentative ? reader->recognises : NULL,
-                                    reader->read ? PPS_FETCH_CONTENT : PPS_FETCH_NOTHING};
+    return (struct pps_fetch_order){
+        plan->folders.items[file->folder], pps_plan_name(plan, (uint32_t)number),
+        file->tentative ? reader->recognises : NULL,
+        plan->runs.items[file->run].path ? PPS_FETCH_NOTHING : PPS_FETCH_CONTENT};
 }
 
 struct pps_intake *pps_intake_create(const struct pps_team *team, const struct pps_plan *plan,
@@ -92,24 +92,34 @@ static int leave_out(struct pps_job *job, const char *path, bool doubtful, struc
     return 0;
 }
 
-static int read_file(struct pps_intake *intake, struct pps_job *job, uint32_t number,
-                     struct pps_error *error)
+int pps_intake_take(struct pps_intake *intake, struct pps_job *job, uint32_t number, char *content,
+                    size_t size, struct pps_error *error)
 {
     const struct pps_planned_file *file = pps_plan_file(intake->plan, number);
     const char *path = pps_plan_path(intake->plan, number, &intake->path);
     uint32_t reader = job->planned->reader;
-    struct pps_input input = {.path = path, .label = file->label};
+    struct pps_input input = {.path = path, .size = size, .label = file->label};
 
     if (pps_buffer_check(&intake->path, error) < 0)
         return -1;
-    if (pps_fetcher_get(intake->fetcher, number, end_of_stretch(intake->plan, job->planned), &input,
-                        error) < 0)
+    if (!content)
         return leave_out(job, path, file->tentative, error);
+    input.data = content;
     pps_sink_begin(intake->sink, &job->store);
     if (pps_readers[reader]->read(intake->states.items[reader], &input, intake->sink, error) < 0 ||
         pps_sink_check(intake->sink, error) < 0)
         return leave_out(job, path, false, error);
     return pps_sink_commit(intake->sink, number, error);
+}
+
+static int read_file(struct pps_intake *intake, struct pps_job *job, uint32_t number,
+                     struct pps_error *error)
+{
+    struct pps_input input = {.path = ""};
+    int status = pps_fetcher_get(intake->fetcher, number,
+                                 end_of_stretch(intake->plan, job->planned), &input, error);
+
+    return pps_intake_take(intake, job, number, status == 0 ? input.data : NULL, input.size, error);
 }
 
 /* Shares are equal, so rank 0's pace stands for all, and progress costs no message. */
@@ -124,7 +134,14 @@ void pps_intake_count_file(struct pps_intake *intake)
                                   plan->files.count);
 }
 
-int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32_t *skip,
+int pps_intake_begin(struct pps_intake *intake, struct pps_job *job, struct pps_error *error)
+{
+    pps_store_free(&job->store);
+    pps_problems_free(&job->run.problems);
+    return prepare_reader(intake, job->planned->reader, error);
+}
+
+static int read_job(struct pps_intake *intake, struct pps_job *job, const uint32_t *skip,
                     size_t skip_count, struct pps_error *error)
 {
     const struct pps_plan *plan = intake->plan;
@@ -132,9 +149,7 @@ int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32
     uint32_t end = job->planned->end < plan->end ? job->planned->end : plan->end;
     size_t skipped = 0;
 
-    pps_store_free(&job->store);
-    pps_problems_free(&job->run.problems);
-    if (prepare_reader(intake, job->planned->reader, error) < 0)
+    if (pps_intake_begin(intake, job, error) < 0)
         return -1;
     for (uint32_t number = first; number < end; number++) {
         while (skipped < skip_count && skip[skipped] < number)
@@ -146,5 +161,19 @@ int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32
         pps_intake_count_file(intake);
     }
     pps_store_close(&job->store);
+    return 0;
+}
+
+int pps_intake_read(void *context, struct pps_batch *batch, const uint32_t *skip, size_t skip_count,
+                    struct pps_error *error)
+{
+    for (size_t job = 0, first = 0, end = 0; job < batch->count; job++, first = end) {
+        while (end < skip_count && skip[end] < batch->jobs[job].planned->end)
+            end++;
+        if ((skip_count == 0 || end > first) &&
+            read_job(context, &batch->jobs[job], skip ? skip + first : NULL, end - first, error) <
+                0)
+            return -1;
+    }
     return 0;
 }

@@ -11,6 +11,8 @@
 /* One run, on its way. */
 struct pps_job {
     const struct pps_planned_run *planned;
+    /* For a run that is one file in an archive: the path of a copy, or why there is none. */
+    const char *copy, *fault;
     /* What this rank has read of it. */
     struct pps_store store;
     /* By series of the run's profile: this rank's samples, in the store. */
@@ -27,6 +29,15 @@ struct pps_batch {
     size_t count;
 };
 
+/* Where the files of a batch come from. */
+struct pps_source {
+    /* Reads this rank's files of every job; a bad one becomes a problem of its run. Given the
+     * ascending numbers of files to skip, it reads anew only the jobs that have any of them. */
+    int (*read)(void *context, struct pps_batch *batch, const uint32_t *skip, size_t skip_count,
+                struct pps_error *error);
+    void *context;
+};
+
 /* A rank's means of reading its files. */
 struct pps_intake;
 
@@ -36,10 +47,15 @@ struct pps_intake *pps_intake_create(const struct pps_team *team, const struct p
 /* Accepts NULL. */
 void pps_intake_destroy(struct pps_intake *intake);
 
-/* Reads this rank's files of the job anew, but for those whose ascending numbers are in `skip`. A
- * bad file becomes a problem of the run. */
-int pps_intake_read(struct pps_intake *intake, struct pps_job *job, const uint32_t *skip,
-                    size_t skip_count, struct pps_error *error);
+/* The `read` of the source that is the file system. The context is an intake. */
+int pps_intake_read(void *context, struct pps_batch *batch, const uint32_t *skip, size_t skip_count,
+                    struct pps_error *error);
+
+/* For other sources. Forgets what was read of the job. */
+int pps_intake_begin(struct pps_intake *intake, struct pps_job *job, struct pps_error *error);
+/* Reads a file of the job from its padded content. If that is NULL, the error says why. */
+int pps_intake_take(struct pps_intake *intake, struct pps_job *job, uint32_t number, char *content,
+                    size_t size, struct pps_error *error);
 
 /* For the progress report: this rank is done with one more of its files. */
 void pps_intake_count_file(struct pps_intake *intake);
@@ -47,7 +63,8 @@ void pps_intake_count_file(struct pps_intake *intake);
 /* Collective. Counts each run's files, ranks and locations, finds the ranks that are missing, and
  * brings the problems and the hosts together. A file that claims another's rank becomes a problem,
  * and the rank that had read it reads its share again without it. */
-int pps_batch_census(struct pps_batch *batch, struct pps_intake *intake, struct pps_error *error);
+int pps_batch_census(struct pps_batch *batch, const struct pps_source *source,
+                     struct pps_error *error);
 
 /* Collective. Gives all ranks the same profile of each run, and finds their samples in it. */
 int pps_batch_unify(struct pps_batch *batch, struct pps_error *error);

@@ -1,6 +1,7 @@
 #include "engine/loaded.h"
 
 #include "analysis/filter.h"
+#include "engine/packed.h"
 #include "model/pack.h"
 
 #include <stdlib.h>
@@ -8,12 +9,15 @@
 
 bool pps_is_loaded(const struct pps_planned_run *planned)
 {
-    return pps_readers[planned->reader]->load != NULL;
+    return planned->packed || pps_readers[planned->reader]->load;
 }
 
 static int load(const struct pps_planned_run *planned, const struct pps_options *options,
                 struct pps_summary *loaded, struct pps_error *error)
 {
+    if (planned->packed)
+        return pps_packed_summarise(planned, options, loaded, error);
+
     int status = pps_readers[planned->reader]->load(planned->path, options, loaded, error);
 
     for (size_t i = 0; status == 0 && i < loaded->runs.count; i++)

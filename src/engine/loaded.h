@@ -1,5 +1,5 @@
-/* Files that give finished runs. One rank reads each, and its runs travel to rank 0 with those that
- * ranks have finished alone. */
+/* Files that give finished runs, archives among them. One rank reads each, and its runs travel to
+ * rank 0 with those that ranks have finished alone. */
 #ifndef PPS_ENGINE_LOADED_H
 #define PPS_ENGINE_LOADED_H
 

@@ -3,6 +3,7 @@
 #define PPS_ENGINE_PLAN_H
 
 #include "engine/team.h"
+#include "input/catalogue.h"
 #include "model/problem.h"
 #include "readers/reader.h"
 
@@ -27,6 +28,10 @@ struct pps_planned_run {
     uint32_t first, end;
     /* Several ranks read it. Otherwise one rank summarises it alone. */
     bool shared;
+    /* `path` is an archive, which stands for any number of runs, and `reader` means nothing. */
+    bool packed;
+    /* The user gave `path` itself. */
+    bool named;
 };
 
 /* Files are numbered in order of run, label and name. Every rank knows all runs, by name and then
@@ -75,6 +80,12 @@ int pps_plan_found_nothing(const struct pps_plan *plan, const char *const *paths
 int pps_plan_discover(struct pps_plan *plan, const char *const *paths, size_t count,
                       const struct pps_options *options, pps_problems *problems,
                       struct pps_error *error);
+
+/* The same for the files of the archive `root`, except that it may leave the plan empty. */
+int pps_plan_discover_packed(struct pps_plan *plan, const char *root,
+                             const struct pps_catalogue *catalogue,
+                             const struct pps_options *options, pps_problems *problems,
+                             struct pps_error *error);
 
 /* Collective. Shares out rank 0's plan. The files of one label stay together, and so do those of a
  * run that is small beside a rank's share. All ranks read a large file that is a whole run. */

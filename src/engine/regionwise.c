@@ -136,7 +136,9 @@ static int read_share(const struct pps_batch *batch, struct pps_job *job, struct
     struct pps_slice slice;
     void *state = NULL;
     uint64_t step = 0;
-    int status = reader->open(job->planned->path, batch->options, &job->store, &state, error);
+    int status = job->fault ? pps_error_set(error, "%s", job->fault)
+                            : reader->open(job->copy ? job->copy : job->planned->path,
+                                           batch->options, &job->store, &state, error);
 
     if (status == 0)
         status = prepare_single(&single, &job->store, error);

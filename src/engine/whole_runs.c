@@ -31,9 +31,12 @@ static int add_run(struct pps_plan *plan, const struct pps_candidate *candidate,
     struct pps_planned_file file = {.folder = candidate->folder, .run = (uint32_t)plan->runs.count};
     struct pps_buffer buffer = {0};
     const char *path = pps_path_join(&buffer, folder, candidate->name);
-    struct pps_planned_run run = {.name = strdup(stands_for_folder ? folder : path),
+    bool packed = candidate->reader == PPS_NONE;
+    struct pps_planned_run run = {.name = strdup(stands_for_folder && !packed ? folder : path),
                                   .path = strdup(path),
-                                  .reader = candidate->reader};
+                                  .reader = packed ? 0 : candidate->reader,
+                                  .packed = packed,
+                                  .named = candidate->named};
     bool added = !buffer.failed && run.name && run.path && PPS_PUSH(plan->runs, run);
 
     pps_buffer_free(&buffer);
@@ -98,7 +101,8 @@ void pps_plan_share_whole_runs(struct pps_plan *plan, int ranks)
     for (size_t i = 0; i < plan->runs.count; i++) {
         struct pps_planned_run *run = &plan->runs.items[i];
 
-        if (pps_readers[run->reader]->by_region && run->size > total / (uint64_t)ranks / 2)
+        if (!run->packed && pps_readers[run->reader]->by_region &&
+            run->size > total / (uint64_t)ranks / 2)
             run->shared = run->size >= WORTH_SHARING || run->size == total;
     }
 }

@@ -8,7 +8,9 @@
 struct pps_candidate {
     /* Owned. */
     char *name;
-    uint32_t reader, folder;
+    /* PPS_NONE for an archive. */
+    uint32_t reader;
+    uint32_t folder;
     /* See struct pps_name_facts. */
     uint32_t preference;
     /* The user gave this very file. */

@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_READ = 1 << 18 };
-
 static int measure(int descriptor, uint64_t *size, struct pps_error *error)
 {
     struct stat status;
@@ -32,7 +30,7 @@ static int make_room_for_rest(int descriptor, struct pps_buffer *content, struct
     if (size > PPS_MAX_FILE_SIZE)
         return pps_error_set(error, "larger than the limit of %d GiB",
                              (int)(PPS_MAX_FILE_SIZE >> 30));
-    if (!pps_buffer_room(content, size - content->size + FIRST_READ))
+    if (!pps_buffer_room(content, size - content->size + PPS_INPUT_START))
         return pps_error_memory(error);
     return 0;
 }
@@ -43,7 +41,7 @@ static int read_up_to(int descriptor, size_t most, struct pps_buffer *content,
 {
     uint64_t size;
 
-    if (!pps_buffer_room(content, FIRST_READ + PPS_INPUT_PADDING))
+    if (!pps_buffer_room(content, PPS_INPUT_START + PPS_INPUT_PADDING))
         return pps_error_memory(error);
     while (content->size < most) {
         size_t room = content->capacity - content->size - PPS_INPUT_PADDING;
@@ -85,12 +83,12 @@ int pps_input_check(const struct pps_input *start, pps_file_test *wanted, struct
 int pps_file_read_rest(int descriptor, pps_file_test *wanted, struct pps_buffer *content,
                        struct pps_error *error)
 {
-    int status = read_up_to(descriptor, FIRST_READ, content, error);
+    int status = read_up_to(descriptor, PPS_INPUT_START, content, error);
     struct pps_input start = {.path = "", .data = content->data, .size = content->size};
 
     if (status == 0)
         status = pps_input_check(&start, wanted, error);
-    if (status == 0 && content->size == FIRST_READ)
+    if (status == 0 && content->size == PPS_INPUT_START)
         status = read_up_to(descriptor, SIZE_MAX, content, error);
     close(descriptor);
     return status;
@@ -131,7 +129,7 @@ int pps_file_read_start(const char *path, struct pps_buffer *content, struct pps
         return pps_file_failure("open", error);
     content->size = 0;
 
-    int status = read_up_to(descriptor, FIRST_READ, content, error);
+    int status = read_up_to(descriptor, PPS_INPUT_START, content, error);
 
     close(descriptor);
     return status;

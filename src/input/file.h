@@ -8,6 +8,9 @@
 /* Zero bytes after a file's content, so that a scanner may read a word or a key ahead unchecked. */
 enum { PPS_INPUT_PADDING = 64 };
 
+/* Bytes from which a file is recognised. */
+enum { PPS_INPUT_START = 1 << 18 };
+
 /* A file's content, borrowed while it is read. */
 struct pps_input {
     /* For messages about other files: the engine names this one itself. */

@@ -1,1 +1,1 @@
-library_sources += files('fetcher.c', 'file.c', 'folder.c', 'walk.c')
+library_sources += files('archive.c', 'catalogue.c', 'fetcher.c', 'file.c', 'folder.c', 'walk.c')

@@ -24,7 +24,7 @@ struct pps_options {
     const char *input_format;
     enum pps_sampling sampling;
     bool flat, merge, strict;
-    /* Search no folder below those named. */
+    /* Search no folder below those named, and no archive. */
     bool shallow;
     uint32_t expect_ranks;
     /* The most files that a rank opens at once, or 0 for the default. */

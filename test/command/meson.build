@@ -1,6 +1,7 @@
 command_tests = [
   'arbor_corpus',
   'arbor_reader',
+  'archives',
   'profstats',
   'hpctoolkit_corpus',
   'hpctoolkit_reader',

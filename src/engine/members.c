@@ -1,0 +1,316 @@
+#include "engine/members.h"
+
+#include "base/limits.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A file of the plan that is to be read. Links make several of one member. */
+struct order {
+    uint32_t member, file;
+    uint64_t size;
+    struct pps_job *job;
+    /* A position among the bundles. */
+    uint32_t bundle;
+    /* While it waits for the rest of its bundle: its padded content, or why there is none. */
+    char *content, *fault;
+};
+
+/* Files that must reach the store one after the other: so many orders from `first` on. */
+struct bundle {
+    uint32_t first, count, arrived;
+};
+
+struct pass {
+    const struct pps_members *members;
+    /* By file. */
+    PPS_ARRAY(struct order) orders;
+    PPS_ARRAY(struct bundle) bundles;
+    /* Positions of the orders, by member, and how many of them are served. */
+    uint32_t *queue;
+    size_t served;
+    /* As much of the current member as has been read. */
+    struct pps_buffer content;
+    struct pps_buffer path;
+    int (*serve)(struct pass *pass, struct order *order, struct pps_error *error);
+    /* For whole runs: the taker, and the copy of member number `copied`, or -1. */
+    pps_job_taker *take;
+    void *context;
+    int copy;
+    uint32_t copied;
+};
+
+/* Fails for a file whose content cannot be had. */
+static int check_order(const struct order *order, struct pps_error *error)
+{
+    if (order->member == PPS_NONE)
+        return pps_error_set(error, "a link to a file that is not in the archive");
+    if (order->size > PPS_MAX_FILE_SIZE)
+        return pps_error_set(error, "larger than the limit of %d GiB for a file in an archive",
+                             (int)(PPS_MAX_FILE_SIZE >> 30));
+    return 0;
+}
+
+static int add_order(struct pass *pass, struct pps_job *job, uint32_t file, struct pps_error *error)
+{
+    const struct pps_members *members = pass->members;
+    const struct pps_plan *plan = members->plan;
+    const char *path = pps_plan_path(plan, file, &pass->path);
+
+    if (pps_buffer_check(&pass->path, error) < 0)
+        return -1;
+
+    const struct pps_catalogue_entry *entry =
+        pps_catalogue_find(members->catalogue, path + strlen(members->root) + 1);
+    uint32_t position = (uint32_t)pass->orders.count;
+    const struct order *last = position > 0 ? &pass->orders.items[position - 1] : NULL;
+    bool joins =
+        last && last->job == job && pps_readers[job->planned->reader]->label_parts &&
+        pps_plan_file(plan, last->file)->label.rank == pps_plan_file(plan, file)->label.rank;
+
+    if ((!joins && !PPS_PUSH(pass->bundles, (struct bundle){.first = position})) ||
+        !PPS_PUSH(pass->orders, (struct order){entry->member, file, entry->size, job,
+                                               (uint32_t)pass->bundles.count - 1, NULL, NULL}))
+        return pps_error_memory(error);
+    pass->bundles.items[pass->bundles.count - 1].count++;
+    return 0;
+}
+
+static int compare_by_member(const void *left, const void *right, void *orders)
+{
+    const struct order *a = (struct order *)orders + *(const uint32_t *)left;
+    const struct order *b = (struct order *)orders + *(const uint32_t *)right;
+
+    return a->member != b->member ? PPS_COMPARE(a->member, b->member)
+                                  : PPS_COMPARE(a->file, b->file);
+}
+
+static int serve_member(void *context, const struct pps_member *member, struct pps_error *error)
+{
+    struct pass *pass = context;
+
+    pass->content.size = 0;
+    for (; pass->served < pass->orders.count; pass->served++) {
+        struct order *order = &pass->orders.items[pass->queue[pass->served]];
+
+        if (order->member != member->number)
+            break;
+        if (order->size != member->size)
+            return pps_error_set(error, "the archive changed while it was read");
+        if (pass->serve(pass, order, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int serve_all(struct pass *pass, struct pps_error *error)
+{
+    size_t count = pass->orders.count;
+
+    if (count == 0)
+        return 0;
+    pass->queue = pps_array_zeroed(count, sizeof *pass->queue);
+    if (!pass->queue)
+        return pps_error_memory(error);
+    for (uint32_t i = 0; i < count; i++)
+        pass->queue[i] = i;
+    qsort_r(pass->queue, count, sizeof *pass->queue, compare_by_member, pass->orders.items);
+    if (pps_archive_pass(pass->members->archive, serve_member, pass, error) < 0)
+        return -1;
+    /* What is left are the links that lead nowhere. */
+    for (; pass->served < count; pass->served++) {
+        struct order *order = &pass->orders.items[pass->queue[pass->served]];
+
+        if (order->member != PPS_NONE)
+            return pps_error_set(error, "the archive changed while it was read");
+        if (pass->serve(pass, order, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static void free_pass(struct pass *pass)
+{
+    for (size_t i = 0; i < pass->orders.count; i++) {
+        free(pass->orders.items[i].content);
+        free(pass->orders.items[i].fault);
+    }
+    free(pass->orders.items);
+    free(pass->bundles.items);
+    free(pass->queue);
+    pps_buffer_free(&pass->content);
+    pps_buffer_free(&pass->path);
+}
+
+/* Reads on until there are `size` bytes of the member, and pads them. */
+static int read_up_to(struct pass *pass, size_t size, struct pps_error *error)
+{
+    struct pps_buffer *content = &pass->content;
+    size_t more = size > content->size ? size - content->size : 0;
+    char *room = pps_buffer_room(content, more + PPS_INPUT_PADDING);
+
+    if (!room)
+        return pps_error_memory(error);
+    memset(room + more, 0, PPS_INPUT_PADDING);
+    content->size += more;
+    return pps_archive_read(pass->members->archive, room, more, error);
+}
+
+static int note_fault(struct order *order, struct pps_error *error)
+{
+    order->fault = strdup(error->text);
+    return order->fault ? 0 : pps_error_memory(error);
+}
+
+/* Gives the order its own content, which its reader may change, or a fault. */
+static int fill(struct pass *pass, struct order *order, struct pps_error *error)
+{
+    if (order->member != PPS_NONE && pps_plan_file(pass->members->plan, order->file)->tentative) {
+        size_t size = order->size < PPS_INPUT_START ? order->size : PPS_INPUT_START;
+
+        if (read_up_to(pass, size, error) < 0)
+            return -1;
+
+        struct pps_input start = {
+            .path = "", .data = pass->content.data, .size = pass->content.size};
+
+        if (pps_input_check(&start, pps_readers[order->job->planned->reader]->recognises, error) <
+            0)
+            return note_fault(order, error);
+    }
+    if (check_order(order, error) < 0)
+        return note_fault(order, error);
+    if (read_up_to(pass, order->size, error) < 0)
+        return -1;
+    order->content = malloc(order->size + PPS_INPUT_PADDING);
+    if (!order->content)
+        return pps_error_memory(error);
+    memcpy(order->content, pass->content.data, order->size + PPS_INPUT_PADDING);
+    return 0;
+}
+
+static int serve_file(struct pass *pass, struct order *order, struct pps_error *error)
+{
+    struct bundle *bundle = &pass->bundles.items[order->bundle];
+    int status = fill(pass, order, error);
+
+    if (++bundle->arrived < bundle->count)
+        return status;
+    for (uint32_t i = 0; status == 0 && i < bundle->count; i++) {
+        struct order *each = &pass->orders.items[bundle->first + i];
+
+        if (each->fault)
+            pps_error_format(error, "%s", each->fault);
+        status = pps_intake_take(pass->members->intake, each->job, each->file, each->content,
+                                 each->size, error);
+        free(each->content);
+        each->content = NULL;
+    }
+    return status;
+}
+
+static int compare_claims(const void *left, const void *right)
+{
+    const struct pps_claim *a = left;
+    const struct pps_claim *b = right;
+
+    return a->file != b->file ? PPS_COMPARE(a->file, b->file) : PPS_COMPARE(a->rank, b->rank);
+}
+
+int pps_members_read(void *context, struct pps_batch *batch, const uint32_t *skip,
+                     size_t skip_count, struct pps_error *error)
+{
+    struct pass pass = {.members = context, .serve = serve_file};
+    size_t skipped = 0;
+    int status = 0;
+
+    for (struct pps_job *job = batch->jobs; status == 0 && job < batch->jobs + batch->count;
+         job++) {
+        if (skip_count > 0 && (skipped == skip_count || skip[skipped] >= job->planned->end))
+            continue;
+        status = pps_intake_begin(pass.members->intake, job, error);
+        for (uint32_t file = job->planned->first; status == 0 && file < job->planned->end; file++) {
+            if (skipped == skip_count || skip[skipped] != file)
+                status = add_order(&pass, job, file, error);
+            while (skipped < skip_count && skip[skipped] == file)
+                skipped++;
+        }
+    }
+    if (status == 0)
+        status = serve_all(&pass, error);
+    /* The census wants the claims in file order. Nothing else in a store depends on that. */
+    for (size_t i = 0; status == 0 && i < batch->count; i++) {
+        struct pps_store *store = &batch->jobs[i].store;
+
+        pps_array_sort(store->claims.items, store->claims.count, sizeof *store->claims.items,
+                       compare_claims);
+        pps_store_close(store);
+    }
+    free_pass(&pass);
+    return status;
+}
+
+static int copy_member(struct pass *pass, const struct order *order, struct pps_error *error)
+{
+    if (pass->copy >= 0)
+        close(pass->copy);
+    pass->copied = order->member;
+    pass->copy = memfd_create("member", MFD_CLOEXEC);
+    if (pass->copy < 0)
+        return pps_file_failure("hold a member in memory", error);
+    for (uint64_t left = order->size; left > 0; left -= pass->content.size) {
+        pass->content.size = 0;
+        if (read_up_to(pass, left < PPS_INPUT_START ? left : PPS_INPUT_START, error) < 0)
+            return -1;
+        if (write(pass->copy, pass->content.data, pass->content.size) !=
+            (ssize_t)pass->content.size)
+            return pps_file_failure("hold a member in memory", error);
+    }
+    return 0;
+}
+
+static int serve_whole_run(struct pass *pass, struct order *order, struct pps_error *error)
+{
+    char path[sizeof "/proc/self/fd/2147483647"];
+    struct pps_job job = {.planned = order->job->planned, .copy = path};
+
+    if (check_order(order, error) < 0) {
+        if (note_fault(order, error) < 0)
+            return -1;
+        job.fault = order->fault;
+    } else if (order->member != pass->copied && copy_member(pass, order, error) < 0) {
+        return -1;
+    }
+    snprintf(path, sizeof path, "/proc/self/fd/%u", (unsigned)pass->copy);
+    return pass->take(pass->context, &job, error);
+}
+
+int pps_members_offer_whole_runs(const struct pps_members *members, pps_job_taker *take,
+                                 void *context, struct pps_error *error)
+{
+    const struct pps_plan *plan = members->plan;
+    struct pass pass = {.members = members,
+                        .serve = serve_whole_run,
+                        .take = take,
+                        .context = context,
+                        .copy = -1,
+                        .copied = PPS_NONE};
+    struct pps_job *jobs = pps_array_zeroed(plan->runs.count, sizeof *jobs);
+    int status = jobs ? 0 : pps_error_memory(error);
+
+    for (size_t i = 0; status == 0 && i < plan->runs.count; i++) {
+        jobs[i].planned = &plan->runs.items[i];
+        if (jobs[i].planned->path)
+            status = add_order(&pass, &jobs[i], jobs[i].planned->first, error);
+    }
+    if (status == 0)
+        status = serve_all(&pass, error);
+    if (pass.copy >= 0)
+        close(pass.copy);
+    free_pass(&pass);
+    free(jobs);
+    return status;
+}

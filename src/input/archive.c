@@ -1,0 +1,271 @@
+#include "input/archive.h"
+
+#include "base/array.h"
+#include "base/limits.h"
+#include "input/file.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { BLOCK_BYTES = 1 << 17, TAR_RECORD = 512 };
+
+struct pps_archive {
+    int descriptor;
+    bool zip;
+    /* libarchive converts names to the locale's encoding, and loses those that do not fit it. */
+    locale_t utf8;
+
+    /* The rest is of the pass under way. */
+    struct archive *reader;
+    /* A tar file comes through zlib, because libarchive does not check gzip's checksum. */
+    gzFile stream;
+    /* Why the stream ended early, or NULL. libarchive's own message would hide it. */
+    const char *fault;
+    /* The sum of the members' sizes so far, and the size of the last. */
+    uint64_t total, member_size;
+    char block[BLOCK_BYTES];
+};
+
+static bool ends_with(const char *name, const char *ending)
+{
+    size_t length = strlen(name);
+
+    return length > strlen(ending) && strcasecmp(name + length - strlen(ending), ending) == 0;
+}
+
+bool pps_is_archive_name(const char *name)
+{
+    static const char *const endings[] = {".tar", ".tar.gz", ".tgz", ".tar.zst", ".tzst", ".zip"};
+
+    for (size_t i = 0; i < PPS_COUNT(endings); i++)
+        if (ends_with(name, endings[i]))
+            return true;
+    return false;
+}
+
+int pps_archive_open(const char *path, struct pps_archive **archive, struct pps_error *error)
+{
+    struct pps_archive *opened = *archive = calloc(1, sizeof *opened);
+    struct stat status;
+
+    if (!opened)
+        return pps_error_memory(error);
+    opened->zip = ends_with(path, ".zip");
+    opened->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    opened->descriptor = pps_file_open(AT_FDCWD, path);
+    if (opened->descriptor < 0 || fstat(opened->descriptor, &status) < 0)
+        return pps_file_failure("open", error);
+    if (!S_ISREG(status.st_mode))
+        return pps_error_set(error, "not a regular file");
+    return status.st_size > 0 ? 0 : pps_error_set(error, "the file is empty");
+}
+
+void pps_archive_close(struct pps_archive *archive)
+{
+    if (!archive)
+        return;
+    if (archive->descriptor >= 0)
+        close(archive->descriptor);
+    if (archive->utf8)
+        freelocale(archive->utf8);
+    free(archive);
+}
+
+static int too_large(struct pps_error *error)
+{
+    return pps_error_set(error, "the archive unpacks to more than the limit of %d GiB",
+                         (int)(PPS_MAX_ARCHIVE_SIZE >> 30));
+}
+
+static int damaged(const char *detail, struct pps_error *error)
+{
+    return pps_error_set(error, "the archive is damaged or cut short: %.*s",
+                         (int)strcspn(detail, "\n"), detail);
+}
+
+static bool is_past_limit(const struct pps_archive *archive)
+{
+    return archive_filter_bytes(archive->reader, 0) > (la_int64_t)PPS_MAX_ARCHIVE_SIZE;
+}
+
+/* Describes libarchive's last failure. */
+static int failure(const struct pps_archive *archive, struct pps_error *error)
+{
+    const char *detail = archive->fault ? archive->fault : archive_error_string(archive->reader);
+
+    if (is_past_limit(archive))
+        return too_large(error);
+    if (archive_read_has_encrypted_entries(archive->reader) > 0)
+        return pps_error_set(error, "the archive is encrypted");
+    return damaged(detail ? detail : "it cannot be decoded", error);
+}
+
+static la_ssize_t next_block(struct archive *reader, void *context, const void **block)
+{
+    struct pps_archive *archive = context;
+    int got = gzread(archive->stream, archive->block, sizeof archive->block);
+    int cause;
+
+    (void)reader;
+    *block = archive->block;
+    gzerror(archive->stream, &cause);
+    if (cause == Z_ERRNO)
+        archive->fault = strerror(errno);
+    else if (cause == Z_BUF_ERROR)
+        archive->fault = "its gzip stream ends early";
+    else if (cause != Z_OK)
+        archive->fault = "its gzip stream fails a check";
+    return archive->fault || is_past_limit(archive) ? -1 : got;
+}
+
+static int start_tar(struct pps_archive *archive, struct pps_error *error)
+{
+    int descriptor = fcntl(archive->descriptor, F_DUPFD_CLOEXEC, 0);
+
+    if (descriptor < 0)
+        return pps_file_failure("open", error);
+    archive->stream = gzdopen(descriptor, "rb");
+    if (!archive->stream) {
+        close(descriptor);
+        return pps_error_memory(error);
+    }
+    gzbuffer(archive->stream, BLOCK_BYTES / 2);
+    archive_read_support_filter_zstd(archive->reader);
+    archive_read_support_format_tar(archive->reader);
+    /* Reading on after the end mark reaches the checksum, and what a zeroed block would hide. */
+    if (archive_read_set_options(archive->reader, "tar:read_concatenated_archives") != ARCHIVE_OK ||
+        archive_read_open(archive->reader, archive, NULL, next_block, NULL) != ARCHIVE_OK)
+        return failure(archive, error);
+    return 0;
+}
+
+static int start(struct pps_archive *archive, struct pps_error *error)
+{
+    archive->total = 0;
+    archive->reader = archive_read_new();
+    if (!archive->reader)
+        return pps_error_memory(error);
+    if (lseek(archive->descriptor, 0, SEEK_SET) < 0)
+        return pps_file_failure("read", error);
+    if (!archive->zip)
+        return start_tar(archive, error);
+    /* Only the directory at its end shows that a zip file is whole. */
+    archive_read_support_format_zip_seekable(archive->reader);
+    return archive_read_open_fd(archive->reader, archive->descriptor, BLOCK_BYTES) == ARCHIVE_OK
+               ? 0
+               : failure(archive, error);
+}
+
+static struct pps_member describe(struct archive_entry *entry, uint32_t number)
+{
+    struct pps_member member = {.kind = PPS_MEMBER_OTHER,
+                                .path = archive_entry_pathname(entry),
+                                .number = number,
+                                .size = (uint64_t)archive_entry_size(entry)};
+
+    if ((member.target = archive_entry_hardlink(entry)))
+        member.kind = PPS_MEMBER_HARD_LINK;
+    else if ((member.target = archive_entry_symlink(entry)))
+        member.kind = PPS_MEMBER_SYMLINK;
+    else if (archive_entry_filetype(entry) == AE_IFREG)
+        member.kind = PPS_MEMBER_FILE;
+    return member;
+}
+
+/* libarchive takes a tar file that stops between two members for whole. */
+static int check_end(const struct pps_archive *archive, struct pps_error *error)
+{
+    la_int64_t after_members =
+        archive_filter_bytes(archive->reader, 0) - archive_read_header_position(archive->reader);
+
+    if (archive->fault)
+        return failure(archive, error);
+    return archive->zip || after_members >= TAR_RECORD ? 0 : damaged("it has no end mark", error);
+}
+
+static int visit_members(struct pps_archive *archive, pps_member_visitor *visit, void *context,
+                         struct pps_error *error)
+{
+    for (uint32_t number = 0;; number++) {
+        struct archive_entry *entry;
+        int result = archive_read_next_header(archive->reader, &entry);
+
+        if (result == ARCHIVE_EOF)
+            return check_end(archive, error);
+        if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
+            return failure(archive, error);
+
+        struct pps_member member = describe(entry, number);
+
+        if (!member.path)
+            return failure(archive, error);
+        if (number == PPS_MAX_ARCHIVE_MEMBERS)
+            return pps_error_set(error, "the archive has more than the limit of %d members",
+                                 PPS_MAX_ARCHIVE_MEMBERS);
+        if (strlen(member.path) > PPS_MAX_MEMBER_PATH ||
+            (member.target && strlen(member.target) > PPS_MAX_MEMBER_PATH))
+            return pps_error_set(error, "a path in the archive is beyond the limit of %d bytes",
+                                 PPS_MAX_MEMBER_PATH);
+        if (member.size > PPS_MAX_ARCHIVE_SIZE - archive->total)
+            return too_large(error);
+        archive->total += archive->member_size = member.size;
+        if (visit(context, &member, error) < 0)
+            return -1;
+    }
+}
+
+int pps_archive_pass(struct pps_archive *archive, pps_member_visitor *visit, void *context,
+                     struct pps_error *error)
+{
+    locale_t before = uselocale(archive->utf8);
+    int status = start(archive, error);
+
+    if (status == 0)
+        status = visit_members(archive, visit, context, error);
+    archive_read_free(archive->reader);
+    if (archive->stream)
+        gzclose(archive->stream);
+    archive->reader = NULL;
+    archive->stream = NULL;
+    uselocale(before);
+    return status;
+}
+
+int pps_archive_read(struct pps_archive *archive, char *bytes, size_t size, struct pps_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        la_ssize_t got = archive_read_data(archive->reader, bytes + done, size - done);
+
+        if (got < 0)
+            return failure(archive, error);
+        if (got == 0)
+            return damaged("a member is shorter than its header says", error);
+        done += (size_t)got;
+    }
+    return 0;
+}
+
+int pps_archive_verify(struct pps_archive *archive, struct pps_error *error)
+{
+    for (;;) {
+        const void *block;
+        size_t size;
+        la_int64_t offset;
+        int result = archive_read_data_block(archive->reader, &block, &size, &offset);
+
+        if (result == ARCHIVE_EOF)
+            return 0;
+        if (result != ARCHIVE_OK)
+            return failure(archive, error);
+        if ((uint64_t)offset + size > archive->member_size)
+            return damaged("a member is longer than its header says", error);
+    }
+}

@@ -1,0 +1,47 @@
+/* Passing through the members of a tar or zip archive, in the order in which they are stored. No
+ * cause of a failure names the archive. */
+#ifndef PPS_INPUT_ARCHIVE_H
+#define PPS_INPUT_ARCHIVE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Its strings are as the archive has them, and are lent until the next member. */
+struct pps_member {
+    enum { PPS_MEMBER_FILE, PPS_MEMBER_HARD_LINK, PPS_MEMBER_SYMLINK, PPS_MEMBER_OTHER } kind;
+    const char *path;
+    /* Of a link. */
+    const char *target;
+    /* Members count from 0. */
+    uint32_t number;
+    uint64_t size;
+};
+
+struct pps_archive;
+
+/* Whether the name has the ending of an archive. */
+bool pps_is_archive_name(const char *name);
+
+/* Close *archive even after a failure. */
+int pps_archive_open(const char *path, struct pps_archive **archive, struct pps_error *error);
+/* Accepts NULL. */
+void pps_archive_close(struct pps_archive *archive);
+
+typedef int pps_member_visitor(void *context, const struct pps_member *member,
+                               struct pps_error *error);
+
+/* Visits every member, and may be called again. Succeeds only if the archive is whole, within the
+ * limits, and true to its checksums: in a zip file, to those of the members read to their end. */
+int pps_archive_pass(struct pps_archive *archive, pps_member_visitor *visit, void *context,
+                     struct pps_error *error);
+
+/* For a visitor: reads the next `size` bytes of its member, which must have so many left. */
+int pps_archive_read(struct pps_archive *archive, char *bytes, size_t size,
+                     struct pps_error *error);
+
+/* For a visitor: reads its member to the end, only to find damage. */
+int pps_archive_verify(struct pps_archive *archive, struct pps_error *error);
+
+#endif
