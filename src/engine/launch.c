@@ -26,7 +26,7 @@ static long launched_tasks(void)
     return first_number(names, PPS_COUNT(names), 0);
 }
 
-bool pps_launch_detected(void)
+static bool has_process_manager(void)
 {
     /* SLURM_PROCID and SLURM_NTASKS prove nothing: a batch script has them with no launcher. */
     static const char *const names[] = {
@@ -36,7 +36,33 @@ bool pps_launch_detected(void)
     for (size_t i = 0; i < PPS_COUNT(names); i++)
         if (getenv(names[i]))
             return true;
-    return launched_tasks() > 1;
+    return false;
+}
+
+bool pps_launch_detected(void)
+{
+    return has_process_manager() || launched_tasks() > 1;
+}
+
+/* As under srun --mpi=none, where Open MPI 4 aborts inside MPI_Init, too early for us to say why.
+ * Other MPIs may still join such tasks, through Slurm's own PMI library. */
+static bool cannot_be_joined(long tasks)
+{
+#ifdef OPEN_MPI
+    return tasks > 1 && !has_process_manager();
+#else
+    (void)tasks;
+    return false;
+#endif
+}
+
+static int refuse_unjoined(long tasks, struct pps_error *error)
+{
+    return pps_error_set(error,
+                         "the launcher started %ld tasks, but MPI did not join them, so each would "
+                         "write the same output. Use srun --mpi=pmix, or the mpirun of the MPI "
+                         "that parprofsum was built with",
+                         tasks);
 }
 
 long pps_launch_rank(void)
@@ -59,14 +85,12 @@ int pps_launch_start(bool force_mpi, const struct pps_team **team, struct pps_er
     *team = pps_team_alone();
     if (!force_mpi && !pps_launch_detected())
         return 0;
+    if (!force_mpi && cannot_be_joined(tasks))
+        return refuse_unjoined(tasks, error);
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size == 1 && tasks > 1) {
-        pps_error_format(error,
-                         "the launcher started %ld tasks, but MPI did not join them, so each would "
-                         "write the same output. Use srun --mpi=pmix, or the mpirun of the MPI "
-                         "that parprofsum was built with",
-                         tasks);
+        (void)refuse_unjoined(tasks, error);
     } else if (pps_team_create(MPI_COMM_WORLD, &world, error) == 0) {
         *team = world;
         return 0;
