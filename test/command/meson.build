@@ -21,6 +21,7 @@ command_tests = [
   'command',
   'compare',
   'engine',
+  'exports',
   'cube_score',
   'hpcsummary',
   'library',

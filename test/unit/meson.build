@@ -6,6 +6,7 @@ unit_tests = [
   'cubepl',
   'cube_writer',
   'decimal',
+  'export',
   'fetcher',
   'grid',
   'hpctoolkit_text',
