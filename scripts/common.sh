@@ -24,6 +24,10 @@ declare -A packages=(
     [test]='
         python3         has_program python3
         libcmocka-dev   has_library cmocka
+        iproute2        has_program ip
+        slurm-client    has_program sbatch
+        slurmctld       PATH=$PATH:/usr/sbin has_program slurmctld
+        slurmd          PATH=$PATH:/usr/sbin has_program slurmd
         libpapi-dev     has_library papi'
     [lint]='
         clang-format    has_program clang-format

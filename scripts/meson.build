@@ -1,2 +1,4 @@
 # Built on request, by scripts/bench, with the same compiler and MPI as parprofsum.
 executable('read-floor', 'benchmark/read-floor.c', dependencies: mpi_dep, build_by_default: false)
+
+install_data('parprofsum-after', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')

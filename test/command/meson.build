@@ -27,6 +27,7 @@ command_tests = [
   'library',
   'outputs',
   'report',
+  'slurm',
   'square',
   'stream',
 ]
