@@ -23,6 +23,7 @@ declare -A packages=(
         libjansson-dev  has_library jansson'
     [test]='
         python3         has_program python3
+        python3-jsonschema  has_module jsonschema
         libcmocka-dev   has_library cmocka
         iproute2        has_program ip
         slurm-client    has_program sbatch
@@ -42,6 +43,7 @@ declare -A packages=(
 )
 
 has_program() { type -P "$1"; }
+has_module() { python3 -c "import $1" || /usr/bin/python3 -c "import $1"; }
 has_library() { pkg-config --exists "$1"; }
 has_header() { "${CC:-cc}" -E -include "$1" -x c /dev/null; }
 has_mpi_header() { has_header mpi.h || CC=${MPICC:-mpicc} has_header mpi.h; }

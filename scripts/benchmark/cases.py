@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Optional
 
 from .commands import INPUT, Command, duckdb, numpy_peer, original, parprofsum, read_floor
 from .figures import Figure, cost, memory, scaling, speedup
@@ -40,6 +41,11 @@ CUBE = Workload("cube", cube.generate, files=50_000)
 REMAP = parprofsum("cube", "remap", "-o", "summary.cubex")
 REMAP = replace(REMAP, argv=(*REMAP.argv[:-1], f"{INPUT}/profile.cubex"))
 
+
+def on_folder(name: str, folder: str, ranks: Optional[int] = None) -> Command:
+    return Command(name, (ALONE.argv[0], f"{INPUT}/{folder}"), ranks)
+
+
 CASES = [
     Case("papi", "PAPI, many small files of one shape", PAPI, [
         cost(ALONE, read_floor()),
@@ -56,6 +62,11 @@ CASES = [
     Case("papi-large", "PAPI, a few files of 20,000 calls",
          Workload("papi-large", partial(papi.generate, calls=20_000), files=16),
          FLOORS + PAPI_PEERS),
+    Case("campaign", "PAPI, runs of 16 files against as many files in one run",
+         Workload("campaign", papi.generate_campaign, files=80_000), [
+             cost(on_folder("campaign", "many", ranks), on_folder("single run", "one", ranks),
+                  at_most=3) for ranks in (None, 2)
+         ]),
     Case("arbor", "Arbor, a small tree for each rank",
          Workload("arbor", arbor.generate, files=20_000), [
              *FLOORS,

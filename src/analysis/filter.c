@@ -64,27 +64,29 @@ static int heaviest_first(const void *left, const void *right)
 }
 
 /* Equal sums must tie, which mean times count would not. That serves where there is no sum. */
-static double total_of(const struct pps_statistics *statistics)
+static double self_time(const struct pps_profile *profile, uint32_t region)
 {
-    if (!statistics)
-        return 0;
-    return statistics->sum.type != PPS_UNDEFINED ? pps_number_value(statistics->sum)
-                                                 : statistics->mean * (double)statistics->count;
+    struct pps_number sum = pps_profile_weight(profile, region, PPS_WEIGHT_SELF);
+
+    if (sum.type != PPS_UNDEFINED)
+        return pps_number_value(sum);
+
+    const struct pps_statistics *statistics =
+        pps_profile_statistics(profile, region, pps_profile_metric(profile, PPS_TIME_SELF));
+
+    return statistics ? statistics->mean * (double)statistics->count : 0;
 }
 
 static int keep_top(struct pps_profile *profile, uint32_t top, struct pps_error *error)
 {
     struct weight *weights = pps_array_zeroed(profile->regions.count, sizeof *weights);
-    uint32_t self = pps_profile_metric(profile, PPS_TIME_SELF);
     size_t count = 0;
 
     if (!weights)
         return pps_error_memory(error);
     for (uint32_t i = 0; i < profile->regions.count; i++) {
-        const struct pps_statistics *statistics = pps_profile_statistics(profile, i, self);
-
         if (!profile->regions.items[i].hidden)
-            weights[count++] = (struct weight){total_of(statistics), i};
+            weights[count++] = (struct weight){self_time(profile, i), i};
     }
     pps_array_sort(weights, count, sizeof *weights, heaviest_first);
     for (size_t i = top; i < count; i++)
@@ -99,6 +101,8 @@ int pps_filter_run(struct pps_run *run, const struct pps_options *options, struc
         filter_metrics(&run->profile, &options->metrics);
     if (options->regions.count > 0 && filter_regions(&run->profile, &options->regions, error) < 0)
         return -1;
+    run->metrics_chosen |= options->metrics.count > 0;
+    run->detail = options->detail;
     run->top |= options->top > 0;
     return options->top > 0 ? keep_top(&run->profile, options->top, error) : 0;
 }

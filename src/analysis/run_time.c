@@ -1,6 +1,6 @@
 #include "analysis/run_time.h"
 
-double pps_run_time(const struct pps_run *run)
+static double time_of_roots(const struct pps_run *run)
 {
     const struct pps_profile *profile = &run->profile;
     uint32_t time = pps_profile_metric(profile, PPS_TIME);
@@ -29,4 +29,10 @@ double pps_run_time(const struct pps_run *run)
     if (roots == 0 || (roots == 1 && !run->per_call))
         return longest;
     return fmax(common + excess, pps_number_value(run->total_time) / (double)run->locations);
+}
+
+double pps_run_time(const struct pps_run *run)
+{
+    return run->saved_time.type != PPS_UNDEFINED ? pps_number_value(run->saved_time)
+                                                 : time_of_roots(run);
 }

@@ -38,6 +38,8 @@ static int set_flag(struct pps_options *options, const char *name, struct pps_er
         options->flat = true;
     else if (strcmp(name, "merge") == 0)
         options->merge = true;
+    else if (strcmp(name, "detail") == 0)
+        options->detail = true;
     else if (strcmp(name, "strict") == 0)
         options->strict = true;
     else if (strcmp(name, "per-call") == 0)

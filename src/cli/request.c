@@ -24,6 +24,7 @@ static const struct flag {
     {"metric", SETTING, "NAME", "keep only this metric or rate; repeatable"},
     {"region", SETTING, "GLOB", "keep regions whose path or name matches; repeatable"},
     {"top", SETTING, "N", "keep the N regions with most self time"},
+    {"detail", SETTING, NULL, "show each run's tables, however many runs there are"},
     {"flat", SETTING, NULL, "merge call paths by their last name"},
     {"per-call", SETTING, NULL, "a sample is one call, not a rank's sum of calls"},
     {"merge", SETTING, NULL, "all files of a format are one run, wherever they are"},

@@ -32,6 +32,8 @@ struct pps_options {
     /* Filters: names of metrics or rates; globs for a region's path or last name; a count. */
     pps_strings metrics, regions;
     uint32_t top;
+    /* The text shows each run's tables in place of an overview. */
+    bool detail;
     /* Called on rank 0 as it reads, with an estimate of the files done on all ranks, and a last
      * time with done == total. May be NULL. */
     void (*progress)(void *context, uint64_t done, uint64_t total);

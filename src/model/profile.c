@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const pps_weight_metrics[PPS_WEIGHTS] = {PPS_TIME, PPS_TIME_SELF};
+
 void pps_profile_free(struct pps_profile *profile)
 {
     for (size_t i = 0; i < profile->regions.count; i++) {
@@ -180,6 +182,15 @@ const struct pps_statistics *pps_profile_statistics(const struct pps_profile *pr
     return series == PPS_NONE ? NULL : &profile->series.items[series].statistics;
 }
 
+struct pps_number pps_profile_weight(const struct pps_profile *profile, uint32_t region,
+                                     enum pps_weight which)
+{
+    const struct pps_statistics *statistics = pps_profile_statistics(
+        profile, region, pps_profile_metric(profile, pps_weight_metrics[which]));
+
+    return statistics ? statistics->sum : profile->regions.items[region].saved_weights[which];
+}
+
 size_t pps_profile_path(const struct pps_profile *profile, uint32_t region, uint32_t *path)
 {
     size_t length = profile->regions.items[region].depth + 1;
@@ -224,5 +235,8 @@ void pps_region_absorb(struct pps_region *region, const struct pps_region *part)
         region->has_rate = part->has_rate;
         memcpy(region->rates, part->rates, sizeof region->rates);
     }
+    for (size_t i = 0; i < PPS_WEIGHTS; i++)
+        if (part->saved_weights[i].type != PPS_UNDEFINED)
+            region->saved_weights[i] = part->saved_weights[i];
     region->hidden |= part->hidden;
 }

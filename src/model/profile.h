@@ -51,6 +51,10 @@ struct pps_tally {
     uint64_t entries;
 };
 
+/* The metrics by whose sums regions are weighed: `time` and `time_self`. */
+enum pps_weight { PPS_WEIGHT_TIME, PPS_WEIGHT_SELF, PPS_WEIGHTS };
+extern const char *const pps_weight_metrics[PPS_WEIGHTS];
+
 struct pps_region {
     /* The last name of the call path. */
     char *name;
@@ -64,6 +68,8 @@ struct pps_region {
     /* Bit i: the region has the operands of pps_rates[i], and rates[i] is the result, or NaN. */
     uint32_t has_rate;
     double rates[PPS_RATES];
+    /* Of a run that was saved without their series. Use pps_profile_weight. */
+    struct pps_number saved_weights[PPS_WEIGHTS];
     /* Left out by a filter: it remains only as part of its descendants' paths. */
     bool hidden;
 };
@@ -120,6 +126,10 @@ static inline uint32_t pps_profile_series(const struct pps_profile *profile, uin
 /* The statistics of a series, or NULL if the region lacks the metric, which may be PPS_NONE. */
 const struct pps_statistics *pps_profile_statistics(const struct pps_profile *profile,
                                                     uint32_t region, uint32_t metric);
+
+/* A region's sum of that metric, whatever was filtered. Undefined if it has none. */
+struct pps_number pps_profile_weight(const struct pps_profile *profile, uint32_t region,
+                                     enum pps_weight which);
 
 /* Fills `path` with the regions from the root down to `region`, and returns how many they are:
  * at most PPS_MAX_DEPTH. */

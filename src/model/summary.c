@@ -74,9 +74,14 @@ struct pps_finding *pps_run_add_finding(struct pps_run *run, const char *kind, u
 bool pps_finding_add_figure(struct pps_finding *finding, const char *name, struct pps_number value)
 {
     struct pps_figure figure = {strdup(name), value};
+    size_t place = finding->figures.count;
 
-    if (figure.name && PPS_PUSH(finding->figures, figure))
-        return true;
-    free(figure.name);
-    return false;
+    if (!figure.name || !PPS_PUSH(finding->figures, figure)) {
+        free(figure.name);
+        return false;
+    }
+    for (; place > 0 && strcmp(finding->figures.items[place - 1].name, name) > 0; place--)
+        finding->figures.items[place] = finding->figures.items[place - 1];
+    finding->figures.items[place] = figure;
+    return true;
 }

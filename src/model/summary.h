@@ -19,6 +19,7 @@ struct pps_finding {
     /* Ascending, and at most PPS_FINDING_RANKS of them: a figure gives the full count. */
     PPS_ARRAY(uint32_t) ranks;
     char *message;
+    /* By name. */
     PPS_ARRAY(struct pps_figure) figures;
 };
 
@@ -33,14 +34,23 @@ struct pps_run {
     struct pps_number total_time;
     /* Its samples are single calls; its regions are names, not paths. */
     bool per_call, flat;
-    /* Its regions are those with most self time. */
-    bool top;
+    /* Its regions are those with most self time; the user named its metrics. */
+    bool top, metrics_chosen;
+    /* The text shows its tables, however many runs there are. */
+    bool detail;
     /* Sorted. Empty where the format does not record them. */
     struct pps_hosts hosts;
+    /* Of a saved run: the hosts that it only counts, and its time. Use pps_run_time. */
+    uint64_t unnamed_hosts;
+    struct pps_number saved_time;
     struct pps_profile profile;
     PPS_ARRAY(struct pps_finding) findings;
     pps_problems problems;
 };
+
+/* The version of the JSON summary that is written, and the newest that is read. */
+#define PPS_SCHEMA_FAMILY "parprofsum/"
+#define PPS_SCHEMA PPS_SCHEMA_FAMILY "1"
 
 enum pps_phase {
     PPS_DISCOVER,

@@ -1,5 +1,6 @@
 #include "readers/json_input.h"
 
+#include <limits.h>
 #include <string.h>
 
 static bool starts_document(const struct pps_input *input, const json_error_t *fault)
@@ -60,6 +61,34 @@ static int parse_quoted(const char *text, int64_t *integer, struct pps_error *er
         return pps_error_set(error, "is %.40s, which does not fit 64 bits", text);
     *integer = (int64_t)(negative ? 0 - magnitude : magnitude);
     return 0;
+}
+
+size_t pps_json_line(const struct pps_input *input, size_t offset)
+{
+    size_t line = 1;
+
+    for (size_t i = 0; i < offset; i++)
+        line += input->data[i] == '\n';
+    return line;
+}
+
+int pps_json_load_at(const struct pps_input *input, size_t *offset, json_t **value,
+                     struct pps_error *error)
+{
+    /* Jansson counts its position in an int. */
+    size_t size = input->size - *offset < INT_MAX ? input->size - *offset : INT_MAX;
+    json_error_t fault;
+
+    *value = json_loadb(input->data + *offset, size,
+                        JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &fault);
+    if (*value) {
+        *offset += (size_t)fault.position;
+        return 0;
+    }
+
+    size_t line = pps_json_line(input, *offset) + (fault.line > 0 ? (size_t)fault.line - 1 : 0);
+
+    return fault.text[0] ? explain(input, &fault, line, error) : pps_error_memory(error);
 }
 
 int pps_json_integer(const json_t *value, int64_t *integer, struct pps_error *error)

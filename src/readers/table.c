@@ -5,17 +5,13 @@
 #include "readers/cube/reader.h"
 #include "readers/hpctoolkit/reader.h"
 #include "readers/papi/reader.h"
+#include "readers/saved/reader.h"
 
 #include <string.h>
 
 const struct pps_reader *const pps_readers[] = {
-    &pps_papi_reader,
-    &pps_arbor_reader,
-    &pps_arbor_meters_reader,
-    &pps_hpctoolkit_reader,
-    &pps_comb_reader,
-    &pps_cube_reader,
-    NULL,
+    &pps_papi_reader, &pps_arbor_reader, &pps_arbor_meters_reader, &pps_hpctoolkit_reader,
+    &pps_comb_reader, &pps_cube_reader,  &pps_saved_reader,        NULL,
 };
 
 const struct pps_reader *pps_reader_named(const char *name)

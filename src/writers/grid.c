@@ -50,7 +50,7 @@ void pps_grid_cell(struct pps_grid *grid, const char *text, enum pps_tone tone)
     pps_pack_string(&grid->text, text);
     if (*text) {
         column->width = MAX(column->width, strlen(column->heading));
-        column->width = MAX(column->width, strlen(text));
+        column->width = MAX(column->width, pps_text_width(text));
     }
 }
 
@@ -175,7 +175,7 @@ static void add_row(struct pps_buffer *line, const struct pps_grid *grid,
         const char *text = grid->text.data + cell->start;
         size_t width = grid->columns.items[i].width;
 
-        blanks += width > 0 ? layout->gap + width - strlen(text) : 0;
+        blanks += width > 0 ? layout->gap + width - pps_text_width(text) : 0;
         if (width == 0 || *text == '\0')
             continue;
         pps_buffer_repeat(line, ' ', blanks);

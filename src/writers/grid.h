@@ -48,7 +48,7 @@ void pps_grid_column(struct pps_grid *grid, const char *heading, int usefulness)
 void pps_grid_row(struct pps_grid *grid, size_t depth, const char *name, size_t length,
                   enum pps_tone tone);
 
-/* Fills the row's next column with ASCII text. A row may end early. */
+/* Fills the row's next column with printable text. A row may end early. */
 void pps_grid_cell(struct pps_grid *grid, const char *text, enum pps_tone tone);
 
 /* Writes the table, and under it the headings of any columns that had no room. Call it once. */

@@ -1,5 +1,6 @@
 /* The JSON summary. Jansson builds and writes one item of a list at a time, each on its own line,
  * so that memory does not grow with the summary. */
+#include "analysis/run_time.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "writers/writer.h"
@@ -13,6 +14,8 @@ struct document {
     /* Out of memory. Jansson's setters accept NULL and fail, so only they need checking. */
     bool failed;
     bool list_has_items;
+    /* By position, what the metrics of the current run are called. */
+    json_t *metric_keys;
 };
 
 static const char *as_utf8(struct document *document, const char *bytes, size_t length)
@@ -57,6 +60,27 @@ static void append(struct document *document, json_t *array, json_t *value)
     document->failed |= json_array_append_new(array, value) != 0;
 }
 
+static bool spells(const json_t *string, const char *name)
+{
+    return string && strcmp(json_string_value(string), name) == 0;
+}
+
+static json_t *hex_json(struct document *document, const char *name)
+{
+    document->scratch.size = 0;
+    for (; *name; name++)
+        pps_buffer_format(&document->scratch, "%02x", (unsigned char)*name);
+    return json_string_nocheck(pps_buffer_string(&document->scratch));
+}
+
+/* A name that tells things apart keeps its own bytes, where JSON cannot spell them. */
+static void keep_bytes(struct document *document, json_t *object, const char *key,
+                       const char *hex_key, const char *name)
+{
+    if (!spells(json_object_get(object, key), name))
+        set(document, object, hex_key, hex_json(document, name));
+}
+
 static void dump(struct document *document, json_t *value, size_t flags)
 {
     if (json_dumpf(value, document->stream, flags | JSON_REAL_PRECISION(17)) != 0)
@@ -82,18 +106,27 @@ static void end_list(struct document *document)
     fputc(']', document->stream);
 }
 
-static json_t *path_json(struct document *document, const struct pps_profile *profile, uint32_t id)
+static void set_path(struct document *document, json_t *object, const char *key,
+                     const char *hex_key, const struct pps_profile *profile, uint32_t id)
 {
     uint32_t path[PPS_MAX_DEPTH];
     size_t depth = pps_profile_path(profile, id, path);
     json_t *names = json_array();
+    bool exact = true;
 
     for (size_t i = 0; i < depth; i++) {
         const struct pps_region *region = &profile->regions.items[path[i]];
 
         append(document, names, name_json(document, region->name, region->name_length));
+        exact &= spells(json_array_get(names, i), region->name);
     }
-    return names;
+    set(document, object, key, names);
+    if (exact)
+        return;
+    names = json_array();
+    for (size_t i = 0; i < depth; i++)
+        append(document, names, hex_json(document, profile->regions.items[path[i]].name));
+    set(document, object, hex_key, names);
 }
 
 static json_t *location_json(struct pps_location location)
@@ -130,10 +163,31 @@ static json_t *series_json(struct document *document, const struct pps_hosts *ho
     return object;
 }
 
+/* Shares and --top need these sums, also when --metric has left their series out. */
+static void set_weights(struct document *document, json_t *object,
+                        const struct pps_profile *profile, uint32_t id)
+{
+    json_t *sums = json_object();
+
+    for (enum pps_weight which = 0; which < PPS_WEIGHTS; which++) {
+        struct pps_number sum = pps_profile_weight(profile, id, which);
+        uint32_t metric = pps_profile_metric(profile, pps_weight_metrics[which]);
+
+        if (sum.type != PPS_UNDEFINED &&
+            (metric == PPS_NONE || profile->metrics.items[metric].hidden))
+            set(document, sums, pps_weight_metrics[which], number_json(sum));
+    }
+    if (sums && json_object_size(sums) == 0)
+        json_decref(sums);
+    else
+        set(document, object, "hidden_sums", sums);
+}
+
 static json_t *region_json(struct document *document, const struct pps_run *run, uint32_t id)
 {
     const struct pps_profile *profile = &run->profile;
     const struct pps_region *region = &profile->regions.items[id];
+    json_t *object = json_object();
     json_t *metrics = json_object();
     json_t *derived = json_object();
 
@@ -142,32 +196,62 @@ static json_t *region_json(struct document *document, const struct pps_run *run,
         const struct pps_statistics *statistics = pps_profile_statistics(profile, id, i);
 
         if (statistics && !metric->hidden)
-            set_named(document, metrics, metric->name,
-                      series_json(document, &run->hosts, statistics));
+            set(document, metrics, json_string_value(json_array_get(document->metric_keys, i)),
+                series_json(document, &run->hosts, statistics));
     }
     for (size_t i = 0; i < PPS_RATES; i++) {
         if (region->has_rate >> i & 1)
             set(document, derived, pps_rates[i].name,
                 number_json(pps_number_real(region->rates[i])));
     }
-    return json_pack("{so so sI sI so so}", "path", path_json(document, profile, id), "calls",
-                     number_json(region->tally.calls), "ranks", (json_int_t)region->tally.ranks,
-                     "locations", (json_int_t)region->tally.locations, "metrics", metrics,
-                     "derived", derived);
+    set_path(document, object, "path", "path_hex", profile, id);
+    set(document, object, "calls", number_json(region->tally.calls));
+    set(document, object, "ranks", json_integer((json_int_t)region->tally.ranks));
+    set(document, object, "locations", json_integer((json_int_t)region->tally.locations));
+    set(document, object, "metrics", metrics);
+    set(document, object, "derived", derived);
+    if (run->metrics_chosen)
+        set_weights(document, object, profile, id);
+    return object;
 }
 
-static json_t *metric_json(struct document *document, const struct pps_metric *metric)
+/* Names that differ only in bytes that are not UTF-8 would share a key, so they get a number. */
+static void name_metrics(struct document *document, const struct pps_profile *profile)
 {
-    return json_pack("{so so ss}", "name", text_json(document, metric->name), "unit",
-                     text_json(document, metric->unit), "kind",
-                     metric->kind == PPS_GAUGE ? "gauge" : "counter");
+    json_t *taken = json_object();
+
+    json_decref(document->metric_keys);
+    document->metric_keys = json_array();
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        const struct pps_metric *metric = &profile->metrics.items[i];
+        const char *key = as_utf8(document, metric->name, strlen(metric->name));
+
+        while (!document->scratch.failed && json_object_get(taken, key)) {
+            pps_buffer_format(&document->scratch, " (%zu)", json_object_size(taken) + 1);
+            key = pps_buffer_string(&document->scratch);
+        }
+        if (!metric->hidden)
+            set(document, taken, key, json_true());
+        append(document, document->metric_keys, json_string_nocheck(key));
+    }
+    json_decref(taken);
+}
+
+static json_t *metric_json(struct document *document, const struct pps_profile *profile, size_t id)
+{
+    const struct pps_metric *metric = &profile->metrics.items[id];
+    json_t *object = json_pack("{sO so ss}", "name", json_array_get(document->metric_keys, id),
+                               "unit", text_json(document, metric->unit), "kind",
+                               metric->kind == PPS_GAUGE ? "gauge" : "counter");
+
+    keep_bytes(document, object, "name", "name_hex", metric->name);
+    return object;
 }
 
 static json_t *finding_json(struct document *document, const struct pps_profile *profile,
                             const struct pps_finding *finding)
 {
-    json_t *region =
-        finding->region == PPS_NONE ? json_null() : path_json(document, profile, finding->region);
+    json_t *object = json_pack("{so sn}", "kind", text_json(document, finding->kind), "region");
     json_t *ranks = json_array();
     json_t *figures = json_object();
 
@@ -178,9 +262,12 @@ static json_t *finding_json(struct document *document, const struct pps_profile 
 
         set_named(document, figures, figure->name, number_json(figure->value));
     }
-    return json_pack("{so so so so so}", "kind", text_json(document, finding->kind), "region",
-                     region, "ranks", ranks, "message", text_json(document, finding->message),
-                     "figures", figures);
+    if (finding->region != PPS_NONE)
+        set_path(document, object, "region", "region_hex", profile, finding->region);
+    set(document, object, "ranks", ranks);
+    set(document, object, "message", text_json(document, finding->message));
+    set(document, object, "figures", figures);
+    return object;
 }
 
 static void write_problems(struct document *document, const char *indent,
@@ -189,9 +276,11 @@ static void write_problems(struct document *document, const char *indent,
     start_list(document, indent, "problems");
     for (size_t i = 0; i < problems->count; i++) {
         const struct pps_problem *problem = &problems->items[i];
+        json_t *object = json_pack("{so so}", "file", text_json(document, problem->file), "cause",
+                                   text_json(document, problem->cause));
 
-        write_item(document, json_pack("{so so}", "file", text_json(document, problem->file),
-                                       "cause", text_json(document, problem->cause)));
+        keep_bytes(document, object, "file", "file_hex", problem->file);
+        write_item(document, object);
     }
     end_list(document);
 }
@@ -204,10 +293,11 @@ static void write_profile(struct document *document, const struct pps_run *run)
     for (size_t i = 0; i < profile->notes.count; i++)
         write_item(document, text_json(document, profile->notes.items[i]));
     end_list(document);
+    name_metrics(document, profile);
     start_list(document, "   ", "metrics");
     for (size_t i = 0; i < profile->metrics.count; i++) {
         if (!profile->metrics.items[i].hidden)
-            write_item(document, metric_json(document, &profile->metrics.items[i]));
+            write_item(document, metric_json(document, profile, i));
     }
     end_list(document);
     start_list(document, "   ", "regions");
@@ -220,15 +310,17 @@ static void write_profile(struct document *document, const struct pps_run *run)
 
 static void write_run(struct document *document, const struct pps_run *run)
 {
-    size_t hosts = run->hosts.names.count;
+    uint64_t hosts = run->hosts.names.count + run->unnamed_hosts;
     json_t *head =
-        json_pack("{so so sI sI sI so so sb sb sb}", "name", text_json(document, run->name),
+        json_pack("{so so sI sI sI so so so sb sb sb sb}", "name", text_json(document, run->name),
                   "format", text_json(document, run->format), "files", (json_int_t)run->files,
                   "ranks", (json_int_t)run->ranks, "locations", (json_int_t)run->locations, "hosts",
-                  hosts > 0 ? json_integer((json_int_t)hosts) : json_null(), "total_time",
+                  hosts > 0 ? json_integer((json_int_t)hosts) : json_null(), "time",
+                  number_json(pps_number_real(pps_run_time(run))), "total_time",
                   number_json(run->total_time), "per_call", run->per_call, "flat", run->flat, "top",
-                  run->top);
+                  run->top, "metrics_chosen", run->metrics_chosen);
 
+    keep_bytes(document, head, "name", "name_hex", run->name);
     fputs("\n  {", document->stream);
     dump(document, head, JSON_EMBED);
     write_profile(document, run);
@@ -246,7 +338,7 @@ static int write_json(const struct pps_summary *summary, const struct pps_style 
     struct document document = {.stream = stream};
 
     (void)style;
-    fputs("{\"schema\": \"parprofsum/1\"", stream);
+    fputs("{\"schema\": \"" PPS_SCHEMA "\"", stream);
     start_list(&document, " ", "runs");
     for (size_t i = 0; i < summary->runs.count; i++) {
         if (i > 0)
@@ -258,6 +350,7 @@ static int write_json(const struct pps_summary *summary, const struct pps_style 
     fputs("}\n", stream);
     document.failed |= document.scratch.failed;
     pps_buffer_free(&document.scratch);
+    json_decref(document.metric_keys);
     return document.failed ? pps_error_memory(error) : 0;
 }
 

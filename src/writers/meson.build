@@ -16,6 +16,7 @@ library_sources += files(
   'markdown.c',
   'markdown_text.c',
   'output_file.c',
+  'overview.c',
   'region_tables.c',
   'style.c',
   'table.c',

@@ -36,8 +36,7 @@ struct table {
     uint32_t metric;
     const enum column *columns;
     uint32_t rates;
-    /* These follow from the run. */
-    uint32_t self_metric;
+    /* Follows from the run. */
     bool threads;
 };
 
@@ -50,24 +49,28 @@ typedef PPS_ARRAY(struct row) row_list;
 
 bool pps_run_has_threads(const struct pps_run *run)
 {
+    const struct pps_profile *profile = &run->profile;
     bool threads = run->locations > run->ranks;
 
-    for (size_t i = 0; i < run->profile.series.count && !threads; i++)
-        threads = run->profile.series.items[i].statistics.max_at.thread != 0;
+    for (size_t i = 0; i < profile->series.count && !threads; i++) {
+        const struct pps_series *series = &profile->series.items[i];
+
+        threads = series->statistics.max_at.thread != 0 &&
+                  !profile->regions.items[series->region].hidden &&
+                  !profile->metrics.items[series->metric].hidden;
+    }
     return threads;
 }
 
-static double sum_of(const struct table *table, uint32_t region, uint32_t metric)
+static double share_of(const struct pps_run *run, uint32_t region, enum pps_weight which)
 {
-    const struct pps_statistics *found =
-        pps_profile_statistics(&table->run->profile, region, metric);
-
-    return found ? pps_number_value(found->sum) : NAN;
+    return pps_number_value(pps_profile_weight(&run->profile, region, which)) /
+           pps_number_value(run->total_time);
 }
 
-static double share_of(const struct table *table, uint32_t region, uint32_t metric)
+bool pps_region_matters(const struct pps_run *run, uint32_t region)
 {
-    return sum_of(table, region, metric) / pps_number_value(table->run->total_time);
+    return !(share_of(run, region, PPS_WEIGHT_TIME) < 0.01);
 }
 
 static bool has_numbers(const struct table *table, uint32_t id)
@@ -103,7 +106,7 @@ static bool list_rows(const struct table *table, row_list *rows)
             listed[parent] = true;
     }
     for (uint32_t id = 0; ok && id < count; id++) {
-        double self = sum_of(table, id, table->self_metric);
+        double self = pps_number_value(pps_profile_weight(&run->profile, id, PPS_WEIGHT_SELF));
 
         if (listed[id])
             ok = PPS_PUSH(*rows, (struct row){id, isnan(self) ? -INFINITY : self});
@@ -147,7 +150,7 @@ static struct pps_label cell_label(const struct table *table, uint32_t region,
 
     switch (column) {
     case SELF:
-        return table->run->top ? pps_units_percent(share_of(table, region, table->self_metric))
+        return table->run->top ? pps_units_percent(share_of(table->run, region, PPS_WEIGHT_SELF))
                                : label;
     case CALLS:
         return tally->calls.type == PPS_UNDEFINED ? label
@@ -169,19 +172,16 @@ static struct pps_label cell_label(const struct table *table, uint32_t region,
     case IMBALANCE:
         return pps_units_plain(imbalance_of(statistics));
     case SHARE:
-        return pps_units_percent(share_of(table, region, table->metric));
+        return pps_units_percent(share_of(table->run, region, PPS_WEIGHT_TIME));
     case END_OF_COLUMNS:
         break;
     }
     return label;
 }
 
-/* Imbalance stands out only in a region that is large enough for it to matter. */
-static enum pps_tone imbalance_tone(const struct table *table, uint32_t region, double imbalance)
+enum pps_tone pps_imbalance_tone(double imbalance)
 {
-    uint32_t time = pps_profile_metric(&table->run->profile, PPS_TIME);
-
-    if (!(imbalance >= 1.2) || share_of(table, region, time) < 0.01)
+    if (!(imbalance >= 1.2))
         return PPS_PLAIN;
     return imbalance >= 1.5 ? PPS_ALARM : PPS_CAUTION;
 }
@@ -198,8 +198,8 @@ static void add_cells(struct pps_grid *grid, const struct table *table, uint32_t
 
         if (statistics)
             label = cell_label(table, id, statistics, *column);
-        if (statistics && *column == IMBALANCE)
-            tone = imbalance_tone(table, id, imbalance_of(statistics));
+        if (statistics && *column == IMBALANCE && pps_region_matters(table->run, id))
+            tone = pps_imbalance_tone(imbalance_of(statistics));
         pps_grid_cell(grid, label.text, tone);
     }
     for (size_t rate = 0; rate < PPS_RATES; rate++) {
@@ -243,7 +243,6 @@ static void fill(struct pps_grid *grid, struct table table)
     struct pps_buffer path = {0};
     row_list rows = {0};
 
-    table.self_metric = pps_profile_metric(profile, PPS_TIME_SELF);
     table.threads = pps_run_has_threads(table.run);
     add_columns(grid, &table);
     grid->text.failed |= !list_rows(&table, &rows);

@@ -9,6 +9,10 @@
 /* Whether the run has threads, so that a location is shown as rank.thread. */
 bool pps_run_has_threads(const struct pps_run *run);
 
+/* False for a region with under 1% of the run's time, whose imbalance is not worth pointing at. */
+bool pps_region_matters(const struct pps_run *run, uint32_t region);
+enum pps_tone pps_imbalance_tone(double imbalance);
+
 /* Each fills a zeroed grid. `rates` has a bit for each rate to show, as a region's has_rate does.
  */
 void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates);

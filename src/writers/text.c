@@ -1,11 +1,13 @@
-/* The report for people: for each run a heading, its notes and findings, tables and a legend. */
+/* The report for people: for each run a heading, its notes and findings, tables and a legend; or,
+ * of many runs, an overview. */
+#include "writers/overview.h"
 #include "writers/region_tables.h"
 #include "writers/writer.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { NAMED_METRICS = 20 };
+enum { NAMED_METRICS = 20, RUNS_IN_DETAIL = 3 };
 
 struct report {
     const struct pps_style *style;
@@ -97,13 +99,11 @@ static uint32_t headline_rates(void)
 }
 
 /* A run with `time` gets one table, unless the user chose its metrics. */
-static bool has_one_table(const struct pps_profile *profile)
+static bool has_one_table(const struct pps_run *run)
 {
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        if (profile->metrics.items[i].hidden)
-            return false;
-    }
-    return pps_profile_metric(profile, PPS_TIME) != PPS_NONE;
+    const struct pps_profile *profile = &run->profile;
+
+    return !run->metrics_chosen && pps_profile_metric(profile, PPS_TIME) != PPS_NONE;
 }
 
 /* As in "KERNEL (sec)". */
@@ -141,13 +141,14 @@ static int write_each_metric(struct report *report, const struct pps_run *run, s
 }
 
 /* What the legend may say of children, given the tables that it stands under. */
-static const char *inclusion(const struct pps_profile *profile)
+static const char *inclusion(const struct pps_run *run)
 {
+    const struct pps_profile *profile = &run->profile;
     bool inclusive = false;
     bool self = false;
     bool visits = false;
 
-    if (has_one_table(profile))
+    if (has_one_table(run))
         return ", children included";
     for (size_t i = 0; i < profile->metrics.count; i++) {
         const struct pps_metric *metric = &profile->metrics.items[i];
@@ -178,8 +179,8 @@ static void write_legend(struct report *report, const struct pps_run *run)
     const char *location = threads ? "thread" : "rank";
 
     pps_buffer_format(&report->text, "%s are per %s%s; imbal. = max / mean",
-                      has_one_table(&run->profile) ? "Times" : "Values",
-                      run->per_call ? "call" : location, inclusion(&run->profile));
+                      has_one_table(run) ? "Times" : "Values", run->per_call ? "call" : location,
+                      inclusion(run));
     if (threads)
         pps_buffer_format(&report->text, "; %s = rank.thread", timed ? "slowest" : "max at");
     if (timed)
@@ -202,7 +203,8 @@ static void write_other_metrics(struct report *report, const struct pps_profile 
     size_t count = 0;
 
     for (size_t i = 0; i < profile->metrics.count; i++) {
-        if (strcmp(profile->metrics.items[i].name, PPS_TIME) != 0)
+        if (!profile->metrics.items[i].hidden &&
+            strcmp(profile->metrics.items[i].name, PPS_TIME) != 0)
             add_other(report, profile->metrics.items[i].name, &count);
     }
     for (size_t i = 0; i < PPS_RATES; i++) {
@@ -217,7 +219,7 @@ static void write_other_metrics(struct report *report, const struct pps_profile 
 
 static int write_run(struct report *report, const struct pps_run *run)
 {
-    bool one_table = has_one_table(&run->profile);
+    bool one_table = has_one_table(run);
     struct pps_grid grid = {0};
     size_t left_out = inputs_left_out(run);
     size_t tables = 0;
@@ -242,17 +244,74 @@ static int write_run(struct report *report, const struct pps_run *run)
     return 0;
 }
 
+/* --metric and --top ask for what only the tables show. */
+static bool wants_overview(const struct pps_summary *summary)
+{
+    for (size_t i = 0; summary->runs.count > RUNS_IN_DETAIL && i < summary->runs.count; i++) {
+        const struct pps_run *run = &summary->runs.items[i];
+
+        if (!run->detail && !run->metrics_chosen && !run->top)
+            return true;
+    }
+    return false;
+}
+
+static int write_overview(struct report *report, const struct pps_summary *summary)
+{
+    struct pps_grid grid = {0};
+    size_t folder = pps_overview_folder(summary);
+    uint64_t files = 0;
+    size_t troubled = 0;
+    size_t tables = 0;
+
+    for (size_t i = 0; i < summary->runs.count; i++) {
+        files += summary->runs.items[i].files;
+        troubled += summary->runs.items[i].problems.count > 0;
+    }
+    add_count(report, "", summary->runs.count, "run");
+    if (folder > 0) {
+        pps_buffer_text(&report->text, " in ");
+        pps_buffer_add(&report->text, summary->runs.items[0].name, folder);
+    }
+    add_count(report, ", ", files, "file");
+    end_paragraph(report, 2, PPS_STRONG);
+    if (troubled > 0) {
+        add_count(report, "Incomplete: ", troubled, "run");
+        pps_buffer_text(&report->text,
+                        " with problems; standard error and the JSON summary say why.");
+        end_paragraph(report, 2, PPS_ALARM);
+    }
+    pps_overview_table(&grid, summary);
+    if (write_table(report, &grid, &tables) < 0)
+        return -1;
+    fputc('\n', report->stream);
+    pps_buffer_text(&report->text,
+                    "time = of the slowest rank; imbal. = the worst max / mean among "
+                    "regions with at least 1% of the time.");
+    end_paragraph(report, 0, PPS_FAINT);
+    pps_buffer_text(&report->text, "Each run's regions and findings: --detail, or name the run.");
+    end_paragraph(report, 0, PPS_FAINT);
+    return 0;
+}
+
+static int write_each_run(struct report *report, const struct pps_summary *summary)
+{
+    for (size_t i = 0; i < summary->runs.count; i++) {
+        if (i > 0)
+            fputc('\n', report->stream);
+        if (write_run(report, &summary->runs.items[i]) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 static int write_text(const struct pps_summary *summary, const struct pps_style *style,
                       FILE *stream, struct pps_error *error)
 {
     struct report report = {.style = style, .stream = stream, .error = error};
-    int status = 0;
+    int status = wants_overview(summary) ? write_overview(&report, summary)
+                                         : write_each_run(&report, summary);
 
-    for (size_t i = 0; i < summary->runs.count && status == 0; i++) {
-        if (i > 0)
-            fputc('\n', stream);
-        status = write_run(&report, &summary->runs.items[i]);
-    }
     if (status == 0 && summary->problems.count > 0) {
         fputc('\n', stream);
         write_left_out(&report, summary->problems.count, "path");

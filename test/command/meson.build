@@ -5,6 +5,7 @@ command_tests = [
   'profstats',
   'hpctoolkit_corpus',
   'hpctoolkit_reader',
+  'campaign',
   'comb',
   'comb_corpus',
   'cube_own_specs',
@@ -28,6 +29,7 @@ command_tests = [
   'outputs',
   'report',
   'slurm',
+  'saved',
   'square',
   'stream',
 ]

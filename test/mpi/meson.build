@@ -5,3 +5,7 @@ foreach ranks : ['1', '3', '7']
     env: command_env + {'PYTHONPATH': meson.current_source_dir() / '../command'},
     depends: test_exchange, suite: 'mpi', timeout: 180)
 endforeach
+
+# The command that test_campaign.py runs to count collectives.
+executable('counting_parprofsum', 'count_collectives.c', dependencies: core_dep,
+  objects: parprofsum.extract_all_objects(recursive: false))

@@ -22,6 +22,15 @@ def generate(ranks: int, rng: random.Random, calls: int = 11, ragged: bool = Fal
         yield f"rank_{rank:06d}.json", f"{HEAD}{','.join(threads)}\n  }}\n}}\n".encode()
 
 
+def generate_campaign(files: int, rng: random.Random) -> Files:
+    """As many files twice: as one run, and as runs of 16 ranks."""
+    for name, content in generate(files, rng):
+        yield f"one/{name}", content
+    for run, first in enumerate(range(0, files, 16)):
+        for name, content in generate(min(16, files - first), rng):
+            yield f"many/run_{run:05d}/{name}", content
+
+
 def _names(thread: int, calls: int, ragged: bool, rng: random.Random) -> list[str]:
     if not ragged:
         return [REGIONS[call % len(REGIONS)] for call in range(calls)]

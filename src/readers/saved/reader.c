@@ -1,0 +1,161 @@
+#include "readers/saved/reader.h"
+
+#include "readers/saved/fields.h"
+#include "readers/saved/run.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* A search passes summaries over: they lie beside the files that they were made from. */
+static bool claims(const char *name, struct pps_name_facts *facts)
+{
+    (void)name;
+    (void)facts;
+    return false;
+}
+
+static bool has(const struct pps_input *input, const char *text)
+{
+    return memmem(input->data, input->size, text, strlen(text)) != NULL;
+}
+
+/* With sorted keys the schema comes last, beyond what is seen here. */
+static bool recognises(const struct pps_input *input)
+{
+    return (has(input, "\"schema\"") && has(input, "\"parprofsum")) ||
+           (has(input, "\"problems\"") && (has(input, "\"runs\"") || has(input, "\"cause\""))) ||
+           (has(input, "\"runs\"") && has(input, "\"locations\""));
+}
+
+static int check_schema(const json_t *document, struct pps_error *error)
+{
+    size_t family = strlen(PPS_SCHEMA_FAMILY);
+    const char *schema;
+    uint64_t version;
+
+    if (pps_field_text(document, "schema", &schema, error) < 0)
+        return -1;
+    if (strcmp(schema, PPS_SCHEMA) == 0)
+        return 0;
+    if (strncmp(schema, PPS_SCHEMA_FAMILY, family) == 0 &&
+        pps_decimal_parse(schema + family, strlen(schema + family), UINT32_MAX, &version) &&
+        version > 1)
+        return pps_error_set(
+            error, "its schema %.40s is newer than " PPS_SCHEMA ", which this version reads",
+            schema);
+    return pps_error_set(error, "its schema is \"%.40s\", and a summary's is " PPS_SCHEMA, schema);
+}
+
+static int visit_run(void *context, struct pps_cursor *cursor, struct pps_error *error)
+{
+    struct pps_summary *loaded = context;
+
+    if (!PPS_PUSH(loaded->runs, (struct pps_run){0}))
+        return pps_error_memory(error);
+    return pps_saved_run_read(cursor, &loaded->runs.items[loaded->runs.count - 1], error);
+}
+
+static int read_document(const struct pps_input *input, json_t **document,
+                         struct pps_summary *loaded, struct pps_error *error)
+{
+    struct pps_cursor cursor = {input, 0};
+    struct pps_cursor runs;
+    int status = pps_cursor_object(&cursor, "runs", document, &runs, error);
+
+    /* Another schema explains any other fault. */
+    if ((status == 0 || json_object_get(*document, "schema")) && check_schema(*document, error) < 0)
+        return -1;
+    if (status < 0 || pps_cursor_end(&cursor, error) < 0)
+        return -1;
+    if (!runs.input)
+        return pps_error_set(error, "it has no \"runs\", and so is no summary");
+    if (pps_cursor_list(&runs, visit_run, loaded, error) < 0)
+        return -1;
+    if (loaded->runs.count == 0)
+        return pps_error_set(error, "it holds no run");
+    return pps_field_problems(*document, &loaded->problems, error);
+}
+
+/* The lowest rank that the run is known to lack. */
+static uint64_t first_missing_rank(const struct pps_run *run)
+{
+    for (size_t i = 0; i < run->findings.count; i++) {
+        const struct pps_finding *finding = &run->findings.items[i];
+
+        if (strcmp(finding->kind, "missing-ranks") == 0 && finding->ranks.count > 0)
+            return finding->ranks.items[0];
+    }
+    return run->ranks;
+}
+
+static int expect_ranks(struct pps_run *run, uint32_t expected, struct pps_error *error)
+{
+    if (first_missing_rank(run) >= expected)
+        return 0;
+    for (size_t i = 0; i < run->problems.count; i++)
+        if (strcmp(run->problems.items[i].file, run->name) == 0)
+            return 0;
+    pps_error_format(error, "some of the %" PRIu32 " expected ranks are missing", expected);
+    if (pps_problems_add(&run->problems, run->name, error->text, error) < 0)
+        return -1;
+    pps_problems_sort(&run->problems);
+    return 0;
+}
+
+/* The option that would have to go back to the samples, or NULL. */
+static const char *unmet_option(const struct pps_run *run, const struct pps_options *options)
+{
+    if (options->flat && !run->flat)
+        return "--flat";
+    if (options->sampling != PPS_BY_LOCATION && !run->per_call &&
+        !pps_strings_contain(&run->profile.notes, pps_summed_calls_note))
+        return "--per-call";
+    return NULL;
+}
+
+static int meet_options(struct pps_summary *loaded, const struct pps_options *options,
+                        struct pps_error *error)
+{
+    for (size_t i = 0; i < loaded->runs.count; i++) {
+        struct pps_run *run = &loaded->runs.items[i];
+        const char *option = run->files > 0 ? unmet_option(run, options) : NULL;
+
+        for (size_t other = 0; options->merge && !option && other < i; other++)
+            if (strcmp(loaded->runs.items[other].format, run->format) == 0)
+                option = "--merge";
+        if (option)
+            return pps_error_set(error,
+                                 "%s needs the samples, and the run %s was saved without "
+                                 "that option",
+                                 option, run->name);
+        if (run->files > 0 && expect_ranks(run, options->expect_ranks, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int load(const char *path, const struct pps_options *options, struct pps_summary *loaded,
+                struct pps_error *error)
+{
+    struct pps_buffer content = {0};
+    json_t *document = NULL;
+    int status = pps_file_read(AT_FDCWD, path, &content, error);
+    struct pps_input input = {.path = path, .data = content.data, .size = content.size};
+
+    if (status == 0)
+        status = pps_input_as_text(&input, error);
+    if (status == 0)
+        status = read_document(&input, &document, loaded, error);
+    json_decref(document);
+    pps_buffer_free(&content);
+    return status < 0 ? -1 : meet_options(loaded, options, error);
+}
+
+const struct pps_reader pps_saved_reader = {
+    .name = "saved",
+    .looks_for = "a JSON summary, named on the command line",
+    .claims = claims,
+    .recognises = recognises,
+    .load = load,
+};
