@@ -8,3 +8,4 @@ library_sources += files(
   'rates.c',
   'run_time.c',
 )
+library_sources += files('parameters.c', 'parameters_name.c', 'scaling.c', 'scaling_figures.c')

@@ -19,6 +19,8 @@
 #define PPS_MAX_METRICS 10000
 /* The highest rank or thread number. */
 #define PPS_MAX_LABEL INT32_MAX
+/* Parameters of a scaling study, with the rank count. */
+#define PPS_MAX_PARAMETERS 64
 /* Patterns with wildcards in a list of a Score-P filter. */
 #define PPS_MAX_FILTER_WILDCARDS 100000
 /* Timers in one test of Comb. */

@@ -18,5 +18,6 @@ extern const struct pps_command pps_commands[];
 
 enum pps_exit pps_summary_main(const struct pps_team *team, int argc, char **argv);
 enum pps_exit pps_compare_main(const struct pps_team *team, int argc, char **argv);
+enum pps_exit pps_scaling_main(const struct pps_team *team, int argc, char **argv);
 
 #endif

@@ -23,3 +23,4 @@ library_sources += files(
   'text.c',
   'units.c',
 )
+library_sources += files('extrap.c', 'scaling_json.c', 'scaling_text.c')

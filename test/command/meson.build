@@ -30,6 +30,7 @@ command_tests = [
   'report',
   'slurm',
   'saved',
+  'scaling',
   'square',
   'stream',
 ]

@@ -1,0 +1,107 @@
+/* parprofsum scaling: speed-up and efficiency over a series of runs. */
+#include "writers/scaling.h"
+#include "cli/commands.h"
+#include "cli/extrap_warning.h"
+#include "cli/serve.h"
+#include "cli/unmatched.h"
+#include "writers/extrap.h"
+
+enum { WEAK, PARAMETER };
+enum { TEXT, JSON, EXTRAP };
+
+static const struct pps_own_option options[] = {
+    [WEAK] = {"weak", NULL, "the problem grows with the ranks: ideal time is constant"},
+    [PARAMETER] = {"parameter", "NAME", "order by this parameter of the names (default: ranks)"},
+    {0},
+};
+
+static int apply(void *settings, size_t option, const char *value, struct pps_error *error)
+{
+    struct pps_scaling_options *scaling = settings;
+
+    (void)error;
+    if (option == WEAK)
+        scaling->weak = true;
+    else
+        scaling->parameter = value;
+    return 0;
+}
+
+static struct pps_format format_at(size_t position)
+{
+    const struct pps_format formats[] = {
+        [TEXT] = {"text", ".txt"},
+        [JSON] = {"json", ".json"},
+        [EXTRAP] = {pps_extrap_writer.name, pps_extrap_writer.extension},
+        {0},
+    };
+
+    return formats[position];
+}
+
+static const struct pps_syntax syntax = {
+    .command = "scaling",
+    .usage = "Usage: [mpirun -n N] parprofsum scaling [OPTION]... PATH...\n"
+             "Speed-up and efficiency of a series of runs, and the regions that stop scaling.\n"
+             "Names such as app.p64.n1000.r2 give parameters, and r numbers repetitions.",
+    .exit_statuses = "Exit status: 0 done; 1 failed, nothing written; 2 wrong usage; 3 written, "
+                     "but\nsome input was left out.",
+    .options = options,
+    .apply = apply,
+    .without = (const char *const[]){"per-call", "merge", "expect-ranks", NULL},
+    .formats = format_at,
+};
+
+static int write_scaling(const void *result, size_t format, const struct pps_style *style,
+                         FILE *stream, struct pps_error *error)
+{
+    const struct pps_scaling *scaling = result;
+
+    if (format == EXTRAP)
+        return pps_extrap_write(scaling->summary, !scaling->weak, stream, error);
+    return format == JSON ? pps_scaling_write_json(scaling, stream, error)
+                          : pps_scaling_write_text(scaling, style, stream, error);
+}
+
+static enum pps_exit report(const struct pps_team *team, struct pps_request *request,
+                            const struct pps_summary *summary, enum pps_exit outcome)
+{
+    struct pps_scaling scaling;
+    struct pps_error error;
+    int status = pps_scaling_make(&scaling, summary, request->settings, &error);
+
+    if (pps_console_problems(&scaling.left_out) != PPS_EXIT_DONE) {
+        outcome = PPS_EXIT_INCOMPLETE;
+        if (status == 0 && request->options.strict)
+            status = pps_error_set(&error, "a run was left out, and --strict was given");
+    }
+    if (status < 0) {
+        outcome = pps_console_fail(team, &error);
+    } else {
+        pps_unmatched_warn(summary, &request->options);
+        pps_extrap_warn(team, request, summary);
+        outcome = pps_serve_write(request, write_scaling, &scaling, summary->seconds, outcome);
+    }
+    pps_scaling_free(&scaling);
+    return outcome;
+}
+
+/* Collective. */
+static enum pps_exit study(const struct pps_team *team, struct pps_request *request)
+{
+    struct pps_summary *summary;
+    enum pps_exit outcome =
+        pps_serve_read(team, request, request->paths, request->path_count, &summary);
+
+    if (summary)
+        outcome = report(team, request, summary, outcome);
+    pps_summary_free(summary);
+    return outcome;
+}
+
+enum pps_exit pps_scaling_main(const struct pps_team *team, int argc, char **argv)
+{
+    struct pps_scaling_options settings = {0};
+
+    return pps_serve(team, argc, argv, &syntax, &settings, study);
+}
