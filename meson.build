@@ -22,6 +22,7 @@ endif
 jansson_dep = dependency('jansson', version: '>=2.11')
 library_deps = [mpi_dep, jansson_dep, dependency('zlib'), dependency('expat'),
   dependency('libarchive', version: '>=3.3.3'),
+  cc.find_library('csv', has_headers: 'csv.h'),
   dependency('threads'), cc.find_library('m', required: false)]
 
 includes = include_directories('include', 'src')

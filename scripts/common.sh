@@ -20,6 +20,7 @@ declare -A packages=(
         zlib1g-dev      has_library zlib
         libarchive-dev  has_library libarchive
         libexpat1-dev   has_library expat
+        libcsv-dev      has_header csv.h
         libjansson-dev  has_library jansson'
     [test]='
         python3         has_program python3

@@ -23,6 +23,8 @@
 #define PPS_MAX_PARAMETERS 64
 /* Patterns with wildcards in a list of a Score-P filter. */
 #define PPS_MAX_FILTER_WILDCARDS 100000
+/* Lines above a table's header. */
+#define PPS_MAX_TABLE_TITLE 1000
 /* Timers in one test of Comb. */
 #define PPS_MAX_COMB_TIMERS 100
 /* In a CUBE report: members, locations, bytes in an element's text, and bytes in a row. */

@@ -23,7 +23,7 @@ static bool is_profile_name(const char *path)
     for (size_t i = 0; pps_readers[i]; i++) {
         struct pps_name_facts facts = {.label = {PPS_NONE, 0}};
 
-        if (pps_readers[i]->claims(basename(path), &facts))
+        if (!pps_readers[i]->only_by_name && pps_readers[i]->claims(basename(path), &facts))
             return true;
     }
     return false;

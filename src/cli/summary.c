@@ -1,5 +1,6 @@
 /* parprofsum summary: the main job. */
 #include "cli/commands.h"
+#include "cli/samples.h"
 #include "cli/serve.h"
 #include "cli/unmatched.h"
 #include "writers/writer.h"
@@ -10,7 +11,7 @@ static const struct pps_syntax syntax = {
              "is searched recursively.",
     .exit_statuses = "Exit status: 0 done; 1 failed, nothing written; 2 wrong usage; 3 written, "
                      "but\nsome input was left out.",
-    .formats = pps_writer_format,
+    .formats = pps_formats_with_samples,
 };
 
 static int write_summary(const void *summary, size_t format, const struct pps_style *style,
@@ -22,14 +23,21 @@ static int write_summary(const void *summary, size_t format, const struct pps_st
 /* Collective. */
 static enum pps_exit summarise(const struct pps_team *team, struct pps_request *request)
 {
+    bool samples = pps_samples_wanted(&request->outputs);
     struct pps_summary *summary;
+
+    if (samples && request->options.top > 0)
+        return pps_console_usage(team, NULL, "--top does not apply to samples: use --region");
+
     enum pps_exit outcome =
         pps_serve_read(team, request, request->paths, request->path_count, &summary);
 
-    if (summary) {
+    if (summary)
         pps_unmatched_warn(summary, &request->options);
+    if (samples)
+        outcome = pps_samples_write(team, request, summary, outcome);
+    else if (summary)
         outcome = pps_serve_write(request, write_summary, summary, summary->seconds, outcome);
-    }
     pps_summary_free(summary);
     return outcome;
 }

@@ -131,7 +131,7 @@ static uint32_t find_claim(const struct discovery *discovery, const char *name,
     for (uint32_t i = 0; pps_readers[i] && (found == PPS_NONE || facts->tentative); i++) {
         struct pps_name_facts offered = {.label.rank = PPS_NONE};
 
-        if ((!discovery->only || discovery->only == pps_readers[i]) &&
+        if ((discovery->only ? discovery->only == pps_readers[i] : !pps_readers[i]->only_by_name) &&
             pps_readers[i]->claims(name, &offered) && (found == PPS_NONE || !offered.tentative)) {
             found = i;
             *facts = offered;

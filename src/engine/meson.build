@@ -2,6 +2,8 @@ library_sources += files(
   'census.c',
   'discover.c',
   'exchange.c',
+  'export.c',
+  'export_piece.c',
   'intake.c',
   'launch.c',
   'loaded.c',

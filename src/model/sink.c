@@ -109,6 +109,15 @@ uint32_t pps_sink_extreme(struct pps_sink *sink, const char *name, const char *u
     return column;
 }
 
+uint32_t pps_sink_exclusive(struct pps_sink *sink, const char *name, const char *unit)
+{
+    uint32_t column = pps_sink_metric(sink, name, unit, PPS_COUNTER);
+
+    if (!sink->failed)
+        sink->columns.items[column].exclusive = true;
+    return column;
+}
+
 uint32_t pps_sink_time(struct pps_sink *sink, double ticks_per_second)
 {
     if (!sink->failed) {
@@ -200,8 +209,9 @@ static void count_calls(struct pps_sink *sink, struct pps_row *row, int64_t call
         fail(sink, "a region's calls do not fit 63 bits");
 }
 
-uint32_t pps_sink_enter(struct pps_sink *sink, uint32_t parent, const char *name, size_t length,
-                        int64_t calls)
+/* `between` names the regions that lie between the parent and the new entry. */
+static inline uint32_t enter(struct pps_sink *sink, uint32_t parent, const char *const *between,
+                             size_t count, const char *name, size_t length, int64_t calls)
 {
     struct pps_entry entry = {.parent = parent};
     uint32_t above = PPS_NONE;
@@ -215,6 +225,9 @@ uint32_t pps_sink_enter(struct pps_sink *sink, uint32_t parent, const char *name
     }
     if (entry.depth >= PPS_MAX_DEPTH)
         fail(sink, "regions are nested deeper than " PPS_SPELL(PPS_MAX_DEPTH));
+    for (size_t i = 0; !sink->failed && !sink->flat && i < count; i++)
+        sink->failed = pps_profile_add_region(&sink->store->profile, above, between[i],
+                                              strlen(between[i]), &above, &sink->error) < 0;
     sink->failed = sink->failed || pps_profile_add_region(&sink->store->profile, above, name,
                                                           length, &region, &sink->error) < 0;
     if (sink->failed)
@@ -225,6 +238,18 @@ uint32_t pps_sink_enter(struct pps_sink *sink, uint32_t parent, const char *name
     count_calls(sink, &sink->rows.items[entry.row], calls);
     allocated(sink, PPS_PUSH(sink->entries, entry));
     return (uint32_t)sink->entries.count - 1;
+}
+
+uint32_t pps_sink_enter(struct pps_sink *sink, uint32_t parent, const char *name, size_t length,
+                        int64_t calls)
+{
+    return enter(sink, parent, NULL, 0, name, length, calls);
+}
+
+uint32_t pps_sink_enter_path(struct pps_sink *sink, uint32_t parent, const char *const *names,
+                             size_t count, int64_t calls)
+{
+    return enter(sink, parent, names, count - 1, names[count - 1], strlen(names[count - 1]), calls);
 }
 
 /* The cells of an entry's row, one for each column so far. NULL after a failure. */
@@ -262,7 +287,7 @@ void pps_sink_integers(struct pps_sink *sink, uint32_t entry, const uint32_t *me
     const struct pps_entry entered = sink->entries.items[entry];
 
     for (size_t i = 0; i < count; i++) {
-        if (!entered.recursive) {
+        if (!entered.recursive || sink->columns.items[metrics[i]].exclusive) {
             cells[metrics[i]].integer += values[i];
             cells[metrics[i]].count++;
         }
@@ -299,7 +324,7 @@ void pps_sink_real(struct pps_sink *sink, uint32_t entry, uint32_t metric, doubl
         return;
     if (sink->columns.items[metric].pick && cells[metric].count > 0)
         cells[metric].real = sink->columns.items[metric].pick(cells[metric].real, value);
-    else if (!sink->entries.items[entry].recursive)
+    else if (!sink->entries.items[entry].recursive || sink->columns.items[metric].exclusive)
         add_real(sink, &cells[metric], value, 1);
     if (metric == PPS_TIME_COLUMN) {
         struct pps_cell *above = parent_self(sink, &sink->entries.items[entry]);

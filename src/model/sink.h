@@ -23,6 +23,9 @@ uint32_t pps_sink_metric(struct pps_sink *sink, const char *name, const char *un
 /* A gauge of reals, of which a sample is the least, or the greatest, of the values given. */
 uint32_t pps_sink_extreme(struct pps_sink *sink, const char *name, const char *unit, bool greatest);
 
+/* A counter that leaves out a region's children, so that a recursive call adds to it when flat. */
+uint32_t pps_sink_exclusive(struct pps_sink *sink, const char *name, const char *unit);
+
 /* The number of `time`, whose values the reader gives in 1 / ticks_per_second of a second. Integer
  * ticks are added and subtracted exactly, and converted last. */
 uint32_t pps_sink_time(struct pps_sink *sink, double ticks_per_second);
@@ -39,6 +42,11 @@ void pps_sink_host(struct pps_sink *sink, const char *name, size_t length);
  * They may repeat a path: their values then add up, or are averaged for a gauge. */
 uint32_t pps_sink_enter(struct pps_sink *sink, uint32_t parent, const char *name, size_t length,
                         int64_t calls);
+
+/* The same for the last of `count` names, at least one, that lead down from `parent`. The location
+ * is absent from the regions on the way. */
+uint32_t pps_sink_enter_path(struct pps_sink *sink, uint32_t parent, const char *const *names,
+                             size_t count, int64_t calls);
 
 /* An entry's inclusive value of a metric. A real must be finite. */
 void pps_sink_integer(struct pps_sink *sink, uint32_t entry, uint32_t metric, int64_t value);

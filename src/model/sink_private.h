@@ -39,7 +39,7 @@ struct pps_column {
     enum pps_kind kind;
     /* NULL, or what picks the one value that is kept of two. */
     double (*pick)(double, double);
-    bool used;
+    bool used, exclusive;
 };
 
 enum { PPS_TIME_COLUMN, PPS_SELF_COLUMN, PPS_FIXED_COLUMNS };

@@ -45,10 +45,11 @@ int pps_store_add_entry(struct pps_store *store, uint32_t region, uint64_t turn,
         if (!PPS_PUSH(store->last_places, PPS_NONE))
             return pps_error_memory(error);
 
-    struct pps_region *entered = &store->profile.regions.items[region];
+    struct pps_region *regions = store->profile.regions.items;
     const struct pps_location *locations = store->locations.items;
     uint32_t place = (uint32_t)store->locations.count - 1;
     uint32_t last = store->last_places.items[region];
+    struct pps_first_met met = {pps_location_key(locations[place]), turn};
     struct pps_tally tally = {
         .calls = calls,
         .ranks = last == PPS_NONE || locations[last].rank != locations[place].rank,
@@ -56,9 +57,12 @@ int pps_store_add_entry(struct pps_store *store, uint32_t region, uint64_t turn,
         .entries = 1,
     };
 
-    pps_tally_add(&entered->tally, &tally);
-    pps_first_met_lower(&entered->first_met,
-                        (struct pps_first_met){pps_location_key(locations[place]), turn});
+    pps_tally_add(&regions[region].tally, &tally);
+    /* A region that is never entered itself takes its place from those below it. */
+    for (uint32_t up = region;
+         up != PPS_NONE && pps_first_met_compare(met, regions[up].first_met) < 0;
+         up = regions[up].parent)
+        regions[up].first_met = met;
     store->last_places.items[region] = place;
     return 0;
 }

@@ -45,6 +45,8 @@ struct pps_reader {
     const char *name;
     /* The files that it takes, in a few words, for the message when none is found. */
     const char *looks_for;
+    /* Its claims hold only where --input-format names it. */
+    bool only_by_name;
 
     /* Whether a file of this base name is a profile of the format. Fills in the facts if so. */
     bool (*claims)(const char *name, struct pps_name_facts *facts);

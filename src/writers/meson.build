@@ -18,6 +18,7 @@ library_sources += files(
   'output_file.c',
   'overview.c',
   'region_tables.c',
+  'sample_rows.c',
   'style.c',
   'table.c',
   'text.c',

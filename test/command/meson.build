@@ -33,6 +33,8 @@ command_tests = [
   'scaling',
   'square',
   'stream',
+  'samples',
+  'table',
 ]
 
 python = find_program('python3')

@@ -1,0 +1,68 @@
+#include "cli/samples.h"
+
+#include "cli/serve.h"
+#include "engine/export.h"
+#include "writers/sample_rows.h"
+#include "writers/writer.h"
+
+struct pps_format pps_formats_with_samples(size_t position)
+{
+    size_t writers = 0;
+
+    while (pps_writers[writers])
+        writers++;
+    if (position < writers)
+        return pps_writer_format(position);
+    return position == writers ? (struct pps_format){"samples", ".samples.csv"}
+                               : (struct pps_format){0};
+}
+
+bool pps_samples_wanted(const struct pps_outputs *outputs)
+{
+    for (size_t i = 0; i < outputs->files.count; i++)
+        if (!pps_writers[outputs->files.items[i].format])
+            return true;
+    return !pps_writers[outputs->format];
+}
+
+static void set_run(void *rows, const char *name, const char *format)
+{
+    pps_sample_rows_run(rows, name, format);
+}
+
+static void set_series(void *rows, const struct pps_profile *profile, uint32_t region,
+                       uint32_t metric)
+{
+    pps_sample_rows_series(rows, profile, region, metric);
+}
+
+static void add_sample(void *rows, struct pps_location location, const char *host,
+                       const struct pps_samples *samples, size_t index)
+{
+    pps_sample_rows_add(rows, location, host, samples, index);
+}
+
+static int write_output(const void *result, size_t format, const struct pps_style *style,
+                        FILE *stream, struct pps_error *error)
+{
+    const struct pps_export *job = result;
+
+    return pps_writers[format] ? pps_writers[format]->write(job->summary, style, stream, error)
+                               : pps_export_write(job, stream, error);
+}
+
+enum pps_exit pps_samples_write(const struct pps_team *team, struct pps_request *request,
+                                const struct pps_summary *summary, enum pps_exit outcome)
+{
+    struct pps_sample_rows rows = {0};
+    const struct pps_sample_format format = {PPS_SAMPLE_HEADER, set_run, set_series,
+                                             add_sample,        &rows,   &rows.text};
+    const struct pps_export job = {team,           &request->options,   &format,
+                                   request->paths, request->path_count, summary};
+
+    if (summary)
+        outcome = pps_serve_write(request, write_output, &job, summary->seconds, outcome);
+    pps_export_attend(&job);
+    pps_sample_rows_free(&rows);
+    return outcome;
+}
