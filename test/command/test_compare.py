@@ -199,6 +199,31 @@ class Refusals(Case):
             self.refused("Try 'parprofsum compare --help'", *args, status=2)
 
 
+class Saved(Case):
+    def save(self, side, *args):
+        self.run_command(side, "-o", f"{side}.json", *args)
+
+    def test_a_summary_stands_for_its_runs(self):
+        self.repeats("base", 1000, 1250, 1125)
+        self.repeats("new", 1500)
+        expected = list(self.compare(status=4).values())
+        self.save("base")
+        self.save("new")
+        for sides in (("base.json", "new"), ("base", "new.json"), ("base.json", "new.json")):
+            self.assertEqual(self.summary("compare", *sides, status=4)["changes"], expected)
+
+    def test_summaries_that_cannot_be_compared(self):
+        self.sides(program(), program())
+        for args, cause in ((["--flat"], "--flat"), (["--metric", "cycles"], "lacks the metric")):
+            self.save("base", *args)
+            self.assertIn(cause, self.run_command("compare", "base.json", "new", status=1).stderr)
+
+    def test_a_summary_without_the_root_is_no_clean_pass(self):
+        self.sides(program(), program(own=5000))
+        self.save("new", "--region", "solve")
+        self.assertEqual(self.summary("compare", "base", "new.json", status=3)["unjudged"], 1)
+
+
 class Reports(Case):
     def test_markdown(self):
         self.sides([call("main", 2000, call("a|<b>", 1000))],
