@@ -66,7 +66,8 @@ static int add_order(struct pass *pass, struct pps_job *job, uint32_t file, stru
     const struct pps_catalogue_entry *entry =
         pps_catalogue_find(members->catalogue, path + strlen(members->root) + 1);
     uint32_t position = (uint32_t)pass->orders.count;
-    const struct order *last = position > 0 ? &pass->orders.items[position - 1] : NULL;
+    const struct order *last =
+        pass->bundles.items && position > 0 ? &pass->orders.items[position - 1] : NULL;
     bool joins =
         last && last->job == job && pps_readers[job->planned->reader]->label_parts &&
         pps_plan_file(plan, last->file)->label.rank == pps_plan_file(plan, file)->label.rank;

@@ -8,7 +8,7 @@ static int compare_runs(const void *left, const void *right)
 {
     const struct pps_planned_run *a = left;
     const struct pps_planned_run *b = right;
-    int order = strcmp(a->name, b->name);
+    int order = a->packed && b->packed ? strcmp(a->path, b->path) : strcmp(a->name, b->name);
 
     return order != 0 ? order : strcmp(pps_readers[a->reader]->name, pps_readers[b->reader]->name);
 }

@@ -28,7 +28,8 @@ struct pps_planned_run {
     uint32_t first, end;
     /* Several ranks read it. Otherwise one rank summarises it alone. */
     bool shared;
-    /* `path` is an archive, which stands for any number of runs, and `reader` means nothing. */
+    /* `path` is an archive, which stands for any number of runs: `name` is empty, and `reader`
+     * means nothing. */
     bool packed;
     /* The user gave `path` itself. */
     bool named;

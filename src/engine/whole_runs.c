@@ -32,7 +32,9 @@ static int add_run(struct pps_plan *plan, const struct pps_candidate *candidate,
     struct pps_buffer buffer = {0};
     const char *path = pps_path_join(&buffer, folder, candidate->name);
     bool packed = candidate->reader == PPS_NONE;
-    struct pps_planned_run run = {.name = strdup(stands_for_folder && !packed ? folder : path),
+    struct pps_planned_run run = {.name = strdup(packed              ? ""
+                                                 : stands_for_folder ? folder
+                                                                     : path),
                                   .path = strdup(path),
                                   .reader = packed ? 0 : candidate->reader,
                                   .packed = packed,
