@@ -54,6 +54,13 @@ static int check_order(const struct order *order, struct pps_error *error)
     return 0;
 }
 
+static bool is_same_bundle(const struct pps_plan *plan, const struct order *last,
+                           const struct pps_job *job, uint32_t file)
+{
+    return last->job == job && pps_readers[job->planned->reader]->label_parts &&
+           pps_plan_file(plan, last->file)->label.rank == pps_plan_file(plan, file)->label.rank;
+}
+
 static int add_order(struct pass *pass, struct pps_job *job, uint32_t file, struct pps_error *error)
 {
     const struct pps_members *members = pass->members;
@@ -66,11 +73,7 @@ static int add_order(struct pass *pass, struct pps_job *job, uint32_t file, stru
     const struct pps_catalogue_entry *entry =
         pps_catalogue_find(members->catalogue, path + strlen(members->root) + 1);
     uint32_t position = (uint32_t)pass->orders.count;
-    const struct order *last =
-        pass->bundles.items && position > 0 ? &pass->orders.items[position - 1] : NULL;
-    bool joins =
-        last && last->job == job && pps_readers[job->planned->reader]->label_parts &&
-        pps_plan_file(plan, last->file)->label.rank == pps_plan_file(plan, file)->label.rank;
+    bool joins = position > 0 && is_same_bundle(plan, &pass->orders.items[position - 1], job, file);
 
     if ((!joins && !PPS_PUSH(pass->bundles, (struct bundle){.first = position})) ||
         !PPS_PUSH(pass->orders, (struct order){entry->member, file, entry->size, job,
