@@ -1,5 +1,6 @@
 /* parprofsum summary: the main job. */
 #include "cli/commands.h"
+#include "cli/extrap_warning.h"
 #include "cli/samples.h"
 #include "cli/serve.h"
 #include "cli/unmatched.h"
@@ -32,8 +33,10 @@ static enum pps_exit summarise(const struct pps_team *team, struct pps_request *
     enum pps_exit outcome =
         pps_serve_read(team, request, request->paths, request->path_count, &summary);
 
-    if (summary)
+    if (summary) {
         pps_unmatched_warn(summary, &request->options);
+        pps_extrap_warn(team, request, summary);
+    }
     if (samples)
         outcome = pps_samples_write(team, request, summary, outcome);
     else if (summary)

@@ -232,6 +232,8 @@ class ExtraP(Series):
                          ["main"] * 2 + ["main->solve"] * 2)
         self.assertIn("drops 1 series that not every point has, such as time in main/halo",
                       self.stderr)
+        self.export()
+        self.assertIn("drops 1 series", self.stderr)
 
     def test_arrows_in_names(self):
         self.add("run", 1, **{"operator->": 1, "operator\u2192": 2})
