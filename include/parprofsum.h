@@ -37,7 +37,8 @@ int parprofsum_options_set(struct parprofsum_options *options, const char *name,
                            char *message);
 
 /* Collective: every rank passes the same options (NULL for the defaults) and gets the same status.
- * Only rank 0's paths are used. With MPI_COMM_NULL the caller works alone, and needs no MPI_Init.
+ * Only rank 0's paths are used: profiles, directories, archives or saved JSON summaries. With
+ * MPI_COMM_NULL the caller works alone, and needs no MPI_Init.
  *
  * Rank 0 gets the summary, and the others NULL. Bad files do not fail the call: they are the
  * summary's problems. After a failure, rank 0 may still get a summary that holds only problems. */
@@ -47,7 +48,8 @@ int parprofsum_summarise(MPI_Comm comm, const char *const *paths, size_t path_co
 /* Accepts NULL. */
 void parprofsum_summary_destroy(struct parprofsum_summary *summary);
 
-/* Writes the summary as "text", "json" or "csv", and flushes the stream. */
+/* Writes the summary as "text", "json", "csv", "markdown", "folded", "hatchet", "benchmark" or
+ * "extrap", and flushes the stream. */
 int parprofsum_write(const struct parprofsum_summary *summary, const char *format, FILE *stream,
                      char *message);
 

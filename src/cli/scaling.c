@@ -48,7 +48,7 @@ static const struct pps_syntax syntax = {
                      "but\nsome input was left out.",
     .options = options,
     .apply = apply,
-    .without = (const char *const[]){"per-call", "merge", "expect-ranks", NULL},
+    .without = (const char *const[]){"per-call", "merge", "expect-ranks", "detail", NULL},
     .formats = format_at,
 };
 

@@ -228,12 +228,14 @@ class ExtraP(Series):
     def test_incomplete_series_are_dropped_aloud(self):
         self.add("p1", 1, solve=8)
         self.add("p2", 2, solve=4, halo=1)
-        self.assertEqual(column(self.export("scaling"), "callpath"),
-                         ["main"] * 2 + ["main->solve"] * 2)
-        self.assertIn("drops 1 series that not every point has, such as time in main/halo",
-                      self.stderr)
-        self.export()
-        self.assertIn("drops 1 series", self.stderr)
+        for command in "summary", "scaling":
+            self.assertEqual(column(self.export(command), "callpath"),
+                             ["main"] * 2 + ["main->solve"] * 2)
+            self.assertIn("drops 1 series that not every point has, such as time in main/halo",
+                          self.stderr)
+
+    def test_scaling_refuses_an_option_that_it_would_ignore(self):
+        self.assertIn("--detail", self.run_command("scaling", "--detail", "c", status=2).stderr)
 
     def test_arrows_in_names(self):
         self.add("run", 1, **{"operator->": 1, "operator\u2192": 2})
