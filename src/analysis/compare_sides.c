@@ -1,5 +1,7 @@
 #include "analysis/compare_sides.h"
 
+#include "analysis/run_time.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -133,6 +135,27 @@ static int check_run(struct pps_comparison *comparison, const struct pps_run *ru
     return 0;
 }
 
+static bool took_time(const struct pps_side *side)
+{
+    for (size_t i = 0; i < side->runs.count; i++)
+        if (pps_run_time(side->runs.items[i]) > 0)
+            return true;
+    return false;
+}
+
+/* Timers that never ran would pass for an improvement of 100%. */
+static int check_timers(const struct pps_comparison *comparison, struct pps_error *error)
+{
+    const struct pps_side *sides = comparison->sides;
+    const char *metric = comparison->gate.metric;
+    bool timed = strcmp(metric, PPS_TIME) == 0 || strcmp(metric, PPS_TIME_SELF) == 0;
+
+    if (timed && took_time(&sides[PPS_BASE]) && !took_time(&sides[PPS_NEW]))
+        return pps_error_set(error, "%s has no usable data: it took no time at all",
+                             sides[PPS_NEW].name);
+    return 0;
+}
+
 int pps_compare_choose_runs(struct pps_comparison *comparison, struct pps_error *error)
 {
     struct pps_side *sides = comparison->sides;
@@ -152,5 +175,5 @@ int pps_compare_choose_runs(struct pps_comparison *comparison, struct pps_error 
     if (comparison->gate.statistic == PPS_STAT_COUNT ||
         comparison->gate.statistic == PPS_STAT_IMBALANCE)
         comparison->unit = "";
-    return 0;
+    return check_timers(comparison, error);
 }

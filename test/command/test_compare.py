@@ -46,6 +46,11 @@ class Case(harness.TestCase):
 
 
 class Gate(Case):
+    def test_timers_that_never_ran_are_no_improvement(self):
+        self.sides(program(), program(solve=0, io=0, own=0))
+        self.refused("new has no usable data: it took no time at all")
+        self.refused("it took no time at all", "--metric", "time_self")
+
     def test_the_slowest_rank_counts_and_the_origin_comes_first(self):
         self.record("base", program(), program(solve=750))
         self.record("new", program(), program(solve=1500))
