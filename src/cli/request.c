@@ -179,7 +179,7 @@ static void print_formats(pps_format_at *formats)
         printf("%s %s", i > 0 ? "," : "", pps_readers[i]->name);
     fputs("\nOutput formats:", stdout);
     for (size_t i = 0; formats(i).name; i++) {
-        const char *separator = i % 3 == 0 ? ",\n               " : ",";
+        const char *separator = i % 2 == 0 ? ",\n               " : ",";
 
         printf("%s %s", i > 0 ? separator : "", formats(i).name);
         if (formats(i).extension)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -96,14 +97,21 @@ int pps_output_check(const char *path, struct pps_error *error)
 {
     struct pps_output_file file;
     struct stat old;
+    sigset_t all;
+    sigset_t before;
 
     /* Opening a FIFO would wait for its reader, and closing it would end that reader's input. */
     if (stat(path, &old) == 0 && S_ISFIFO(old.st_mode))
         return access(path, W_OK) == 0 ? 0 : cannot_write(path, error);
 
+    /* A signal waits until the trial file is gone again. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+
     int status = pps_output_open(&file, path, error);
 
     pps_output_discard(&file);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return status;
 }
 
