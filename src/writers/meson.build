@@ -25,3 +25,4 @@ library_sources += files(
   'units.c',
 )
 library_sources += files('extrap.c', 'scaling_json.c', 'scaling_text.c')
+subdir('html')

@@ -1,0 +1,73 @@
+#include "writers/html/page.h"
+
+#include <string.h>
+
+enum { REAL_DIGITS = 6 };
+
+extern const unsigned char pps_embedded_page_html[];
+extern const unsigned char pps_embedded_page_css[];
+extern const unsigned char pps_embedded_elements_js[];
+extern const unsigned char pps_embedded_units_js[];
+extern const unsigned char pps_embedded_page_js[];
+
+static const unsigned char *const styles[] = {
+    pps_embedded_page_css,
+    NULL,
+};
+
+/* Each may use those before it. */
+static const unsigned char *const scripts[] = {
+    pps_embedded_elements_js,
+    pps_embedded_units_js,
+    pps_embedded_page_js,
+    NULL,
+};
+
+/* Writes the frame up to the end tag, and returns the rest, which starts with that tag. */
+static const char *write_until(const char *frame, const char *end_tag, FILE *stream)
+{
+    const char *rest = strstr(frame + 1, end_tag);
+
+    fwrite(frame, 1, (size_t)(rest - frame), stream);
+    return rest;
+}
+
+static void write_files(const unsigned char *const *files, FILE *stream)
+{
+    for (; *files; files++)
+        fprintf(stream, "\n%s", (const char *)*files);
+}
+
+/* Only a `<` can end a script element or change how it is parsed, and JSON has it only in strings,
+ * where an escape means the same. */
+static int write_escaped(const char *json, size_t size, void *stream)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (json[i] == '<')
+            fputs("\\u003c", stream);
+        else
+            putc(json[i], stream);
+    }
+    return 0;
+}
+
+int pps_html_write_page(const char *kind, json_t *data, FILE *stream, struct pps_error *error)
+{
+    json_t *content = json_pack("{ss so}", "kind", kind, "data", data);
+    const char *frame = (const char *)pps_embedded_page_html;
+
+    if (!content)
+        return pps_error_memory(error);
+    frame = write_until(frame, "</style>", stream);
+    write_files(styles, stream);
+    frame = write_until(frame, "</script>", stream);
+
+    int status = json_dump_callback(content, write_escaped, stream,
+                                    JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
+
+    json_decref(content);
+    frame = write_until(frame, "</script>", stream);
+    write_files(scripts, stream);
+    fputs(frame, stream);
+    return status == 0 ? 0 : pps_error_memory(error);
+}
