@@ -40,6 +40,10 @@ static int set_flag(struct pps_options *options, const char *name, struct pps_er
         options->merge = true;
     else if (strcmp(name, "detail") == 0)
         options->detail = true;
+    else if (strcmp(name, "no-findings") == 0)
+        options->no_findings = true;
+    else if (strcmp(name, "distributions") == 0)
+        options->distributions = true;
     else if (strcmp(name, "strict") == 0)
         options->strict = true;
     else if (strcmp(name, "per-call") == 0)

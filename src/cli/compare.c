@@ -92,7 +92,9 @@ enum { TEXT, MARKDOWN, JSON, FORMATS };
 static struct pps_format format_at(size_t position)
 {
     static const struct pps_format formats[FORMATS + 1] = {
-        [TEXT] = {"text", ".txt"}, [MARKDOWN] = {"markdown", ".md"}, [JSON] = {"json", ".json"}};
+        [TEXT] = {.name = "text", .extension = ".txt"},
+        [MARKDOWN] = {"markdown", ".md"},
+        [JSON] = {"json", ".json"}};
 
     return formats[position];
 }

@@ -25,6 +25,7 @@ static const struct flag {
     {"region", SETTING, "GLOB", "keep regions whose path or name matches; repeatable"},
     {"top", SETTING, "N", "keep the N regions with most self time"},
     {"detail", SETTING, NULL, "show each run's tables, however many runs there are"},
+    {"no-findings", SETTING, NULL, "statistics only: no diagnosis and no distributions"},
     {"flat", SETTING, NULL, "merge call paths by their last name"},
     {"per-call", SETTING, NULL, "a sample is one call, not a rank's sum of calls"},
     {"merge", SETTING, NULL, "all files of a format are one run, wherever they are"},
@@ -124,6 +125,16 @@ static int getopt_result(const struct flag_list *list, size_t flag)
     return list->items[flag].code <= UCHAR_MAX ? list->items[flag].code : SETTING + (int)flag;
 }
 
+static bool draws_distributions(const struct pps_request *request)
+{
+    pps_format_at *formats = request->syntax->formats;
+    bool draws = formats(request->outputs.format).distributions;
+
+    for (size_t i = 0; i < request->outputs.files.count; i++)
+        draws |= formats(request->outputs.files.items[i].format).distributions;
+    return draws;
+}
+
 enum pps_exit pps_request_parse(struct pps_request *request, const struct pps_team *team, int argc,
                                 char **argv)
 {
@@ -148,6 +159,7 @@ enum pps_exit pps_request_parse(struct pps_request *request, const struct pps_te
             return error.fatal ? pps_console_fail(team, &error)
                                : pps_console_usage(team, command, "%s", error.text);
     }
+    request->options.distributions = draws_distributions(request);
     request->paths = (const char *const *)argv + optind;
     request->path_count = (size_t)(argc - optind);
     if (request->path_count == 0 && !request->help && !request->version)

@@ -30,9 +30,9 @@ static int apply(void *settings, size_t option, const char *value, struct pps_er
 static struct pps_format format_at(size_t position)
 {
     const struct pps_format formats[] = {
-        [TEXT] = {"text", ".txt"},
-        [JSON] = {"json", ".json"},
-        [EXTRAP] = {pps_extrap_writer.name, pps_extrap_writer.extension},
+        [TEXT] = {.name = "text", .extension = ".txt"},
+        [JSON] = {.name = "json", .extension = ".json"},
+        [EXTRAP] = {.name = pps_extrap_writer.name, .extension = pps_extrap_writer.extension},
         {0},
     };
 

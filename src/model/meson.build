@@ -1,5 +1,6 @@
 library_sources += files(
   'commit.c',
+  'distribution.c',
   'hosts.c',
   'order.c',
   'pack.c',

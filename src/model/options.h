@@ -34,6 +34,10 @@ struct pps_options {
     uint32_t top;
     /* The text shows each run's tables in place of an overview. */
     bool detail;
+    /* An output draws histograms and heat maps: see model/distribution.h. */
+    bool distributions;
+    /* Look for no findings, and bin no samples. */
+    bool no_findings;
     /* Called on rank 0 as it reads, with an estimate of the files done on all ranks, and a last
      * time with done == total. May be NULL. */
     void (*progress)(void *context, uint64_t done, uint64_t total);

@@ -167,6 +167,7 @@ void pps_run_pack(const struct pps_run *run, struct pps_buffer *message)
     for (size_t i = 0; i < run->findings.count; i++)
         pack_finding(&run->findings.items[i], message);
     pps_hosts_pack(&run->hosts, message);
+    pps_distributions_pack(&run->distributions, message);
     pps_profile_pack(&run->profile, message);
     pps_problems_pack(&run->problems, message);
 }
@@ -181,6 +182,7 @@ int pps_run_unpack(struct pps_run *run, const char **cursor, struct pps_error *e
     run->format = strdup(pps_unpack_string(cursor));
     run->profile = (struct pps_profile){0};
     run->hosts = (struct pps_hosts){0};
+    run->distributions = (struct pps_distributions){0};
     run->problems = (pps_problems){0};
     memset(&run->findings, 0, sizeof run->findings);
     if (!run->name || !run->format)
@@ -189,6 +191,7 @@ int pps_run_unpack(struct pps_run *run, const char **cursor, struct pps_error *e
         if (!unpack_finding(run, cursor))
             return pps_error_memory(error);
     if (pps_hosts_unpack(&run->hosts, cursor, error) < 0 ||
+        pps_distributions_unpack(&run->distributions, cursor, error) < 0 ||
         pps_profile_unpack(&run->profile, cursor, error) < 0)
         return -1;
     return pps_problems_unpack(&run->problems, cursor, error);

@@ -20,6 +20,7 @@ void pps_run_free(struct pps_run *run)
     free(run->findings.items);
     pps_problems_free(&run->problems);
     pps_hosts_free(&run->hosts);
+    pps_distributions_free(&run->distributions);
     pps_profile_free(&run->profile);
     free(run->name);
     free(run->format);

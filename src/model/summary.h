@@ -2,6 +2,7 @@
 #ifndef PPS_MODEL_SUMMARY_H
 #define PPS_MODEL_SUMMARY_H
 
+#include "model/distribution.h"
 #include "model/hosts.h"
 #include "model/problem.h"
 #include "model/profile.h"
@@ -44,6 +45,8 @@ struct pps_run {
     uint64_t unnamed_hosts;
     struct pps_number saved_time;
     struct pps_profile profile;
+    /* Empty unless the options ask for them. */
+    struct pps_distributions distributions;
     PPS_ARRAY(struct pps_finding) findings;
     pps_problems problems;
 };

@@ -160,4 +160,5 @@ static int write_benchmark(const struct pps_summary *summary, const struct pps_s
     return 0;
 }
 
-const struct pps_writer pps_benchmark_writer = {"benchmark", ".benchmark.json", write_benchmark};
+const struct pps_writer pps_benchmark_writer = {
+    .name = "benchmark", .extension = ".benchmark.json", .write = write_benchmark};

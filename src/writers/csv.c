@@ -115,4 +115,4 @@ static int write_csv(const struct pps_summary *summary, const struct pps_style *
     return failed ? pps_error_memory(error) : 0;
 }
 
-const struct pps_writer pps_csv_writer = {"csv", ".csv", write_csv};
+const struct pps_writer pps_csv_writer = {.name = "csv", .extension = ".csv", .write = write_csv};

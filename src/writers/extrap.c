@@ -349,4 +349,5 @@ static int write_means(const struct pps_summary *summary, const struct pps_style
     return pps_extrap_write(summary, false, stream, error);
 }
 
-const struct pps_writer pps_extrap_writer = {"extrap", ".extrap.jsonl", write_means};
+const struct pps_writer pps_extrap_writer = {
+    .name = "extrap", .extension = ".extrap.jsonl", .write = write_means};

@@ -207,4 +207,5 @@ static int write_folded(const struct pps_summary *summary, const struct pps_styl
     return status;
 }
 
-const struct pps_writer pps_folded_writer = {"folded", ".folded", write_folded};
+const struct pps_writer pps_folded_writer = {
+    .name = "folded", .extension = ".folded", .write = write_folded};

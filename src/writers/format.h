@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct pps_format {
@@ -11,6 +12,8 @@ struct pps_format {
     const char *name;
     /* For --output, with its dot. NULL if it has none of its own. */
     const char *extension;
+    /* It draws the runs' distributions, which are reduced only on request. */
+    bool distributions;
 };
 
 /* A table's format at a position: the default first, and one without a name after the last. */

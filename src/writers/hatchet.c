@@ -268,4 +268,5 @@ static int write_hatchet(const struct pps_summary *summary, const struct pps_sty
     return forest.status;
 }
 
-const struct pps_writer pps_hatchet_writer = {"hatchet", ".hatchet.json", write_hatchet};
+const struct pps_writer pps_hatchet_writer = {
+    .name = "hatchet", .extension = ".hatchet.json", .write = write_hatchet};

@@ -354,4 +354,5 @@ static int write_json(const struct pps_summary *summary, const struct pps_style 
     return document.failed ? pps_error_memory(error) : 0;
 }
 
-const struct pps_writer pps_json_writer = {"json", ".json", write_json};
+const struct pps_writer pps_json_writer = {
+    .name = "json", .extension = ".json", .write = write_json};

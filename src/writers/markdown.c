@@ -188,4 +188,5 @@ static int write_markdown(const struct pps_summary *summary, const struct pps_st
     return status;
 }
 
-const struct pps_writer pps_markdown_writer = {"markdown", ".md", write_markdown};
+const struct pps_writer pps_markdown_writer = {
+    .name = "markdown", .extension = ".md", .write = write_markdown};

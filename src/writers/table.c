@@ -11,7 +11,9 @@ struct pps_format pps_writer_format(size_t position)
 {
     const struct pps_writer *writer = pps_writers[position];
 
-    return writer ? (struct pps_format){writer->name, writer->extension} : (struct pps_format){0};
+    if (!writer)
+        return (struct pps_format){0};
+    return (struct pps_format){writer->name, writer->extension, writer->distributions};
 }
 
 int pps_writer_named(const char *name, const struct pps_writer **writer, struct pps_error *error)

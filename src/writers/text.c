@@ -322,4 +322,5 @@ static int write_text(const struct pps_summary *summary, const struct pps_style 
     return status;
 }
 
-const struct pps_writer pps_text_writer = {"text", ".txt", write_text};
+const struct pps_writer pps_text_writer = {
+    .name = "text", .extension = ".txt", .write = write_text};

@@ -16,6 +16,8 @@ struct pps_writer {
     /* Writes all but the hidden regions and metrics. The caller checks the stream for errors. */
     int (*write)(const struct pps_summary *summary, const struct pps_style *style, FILE *stream,
                  struct pps_error *error);
+    /* It draws the runs' distributions, which are reduced only on request. */
+    bool distributions;
 };
 
 extern const struct pps_writer pps_text_writer, pps_json_writer, pps_csv_writer;
