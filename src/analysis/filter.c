@@ -29,19 +29,24 @@ static bool matches(const pps_strings *globs, const char *text)
     return pps_strings_contain(globs, text);
 }
 
+bool pps_region_matches(const struct pps_profile *profile, uint32_t region,
+                        const pps_strings *globs, struct pps_buffer *path)
+{
+    if (globs->count == 0)
+        return false;
+    path->size = 0;
+    pps_profile_path_text(profile, region, path);
+    return matches(globs, profile->regions.items[region].name) ||
+           matches(globs, pps_buffer_string(path));
+}
+
 static int filter_regions(struct pps_profile *profile, const pps_strings *globs,
                           struct pps_error *error)
 {
     struct pps_buffer path = {0};
 
-    for (uint32_t i = 0; i < profile->regions.count; i++) {
-        struct pps_region *region = &profile->regions.items[i];
-
-        path.size = 0;
-        pps_profile_path_text(profile, i, &path);
-        region->hidden |=
-            !matches(globs, region->name) && !matches(globs, pps_buffer_string(&path));
-    }
+    for (uint32_t i = 0; i < profile->regions.count; i++)
+        profile->regions.items[i].hidden |= !pps_region_matches(profile, i, globs, &path);
 
     int status = pps_buffer_check(&path, error);
 

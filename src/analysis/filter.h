@@ -7,4 +7,9 @@
 
 int pps_filter_run(struct pps_run *run, const struct pps_options *options, struct pps_error *error);
 
+/* Whether a glob matches the region's path or last name. `path` is scratch, for the caller to check
+ * and free. */
+bool pps_region_matches(const struct pps_profile *profile, uint32_t region,
+                        const pps_strings *globs, struct pps_buffer *path);
+
 #endif

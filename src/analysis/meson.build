@@ -1,4 +1,5 @@
 library_sources += files(
+  'communication.c',
   'compare.c',
   'compare_pool.c',
   'compare_sides.c',

@@ -64,6 +64,8 @@ int pps_settings_apply(struct pps_options *options, const char *name, const char
         return pps_strings_add(&options->metrics, value) ? 0 : pps_error_memory(error);
     if (strcmp(name, "region") == 0)
         return pps_strings_add(&options->regions, value) ? 0 : pps_error_memory(error);
+    if (strcmp(name, "comm-region") == 0)
+        return pps_strings_add(&options->comm_regions, value) ? 0 : pps_error_memory(error);
     if (strcmp(name, "top") == 0)
         return set_count(&options->top, name, value, error);
     if (strcmp(name, "opens") == 0)
@@ -77,4 +79,5 @@ void pps_settings_free(struct pps_options *options)
 {
     pps_strings_free(&options->metrics);
     pps_strings_free(&options->regions);
+    pps_strings_free(&options->comm_regions);
 }

@@ -24,6 +24,7 @@ static const struct flag {
     {"metric", SETTING, "NAME", "keep only this metric or rate; repeatable"},
     {"region", SETTING, "GLOB", "keep regions whose path or name matches; repeatable"},
     {"top", SETTING, "N", "keep the N regions with most self time"},
+    {"comm-region", SETTING, "GLOB", "count these regions as communication; repeatable"},
     {"detail", SETTING, NULL, "show each run's tables, however many runs there are"},
     {"no-findings", SETTING, NULL, "statistics only: no diagnosis and no distributions"},
     {"flat", SETTING, NULL, "merge call paths by their last name"},

@@ -1,5 +1,6 @@
 #include "engine/regionwise.h"
 
+#include "analysis/communication.h"
 #include "analysis/missing_ranks.h"
 #include "engine/exchange.h"
 #include "model/order.h"
@@ -140,6 +141,8 @@ static int read_share(const struct pps_batch *batch, struct pps_job *job, struct
                             : reader->open(job->copy ? job->copy : job->planned->path,
                                            batch->options, &job->store, &state, error);
 
+    if (status == 0)
+        status = pps_mark_communication(&job->store.profile, batch->options, NULL, error);
     if (status == 0)
         status = prepare_single(&single, &job->store, error);
     for (uint32_t region = (uint32_t)pps_team_rank(batch->team);

@@ -1,4 +1,5 @@
 /* The ranks agree on one numbering of each run's regions, metrics and series. */
+#include "analysis/communication.h"
 #include "engine/exchange.h"
 #include "engine/job.h"
 #include "model/order.h"
@@ -112,6 +113,9 @@ int pps_batch_unify(struct pps_batch *batch, struct pps_error *error)
             status = find_samples(job, error);
         if (status == 0)
             status = pps_profile_rename_namesakes(&job->run.profile, error);
+        if (status == 0)
+            status = pps_mark_communication(&job->run.profile, batch->options,
+                                            pps_readers[job->planned->reader]->communicates, error);
     }
     pps_buffer_free(&message);
     return pps_team_agree(batch->team, status, error);

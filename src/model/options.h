@@ -32,6 +32,8 @@ struct pps_options {
     /* Filters: names of metrics or rates; globs for a region's path or last name; a count. */
     pps_strings metrics, regions;
     uint32_t top;
+    /* Globs for further regions that are communication. */
+    pps_strings comm_regions;
     /* The text shows each run's tables in place of an overview. */
     bool detail;
     /* An output draws histograms and heat maps: see model/distribution.h. */

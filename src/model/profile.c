@@ -238,5 +238,7 @@ void pps_region_absorb(struct pps_region *region, const struct pps_region *part)
     for (size_t i = 0; i < PPS_WEIGHTS; i++)
         if (part->saved_weights[i].type != PPS_UNDEFINED)
             region->saved_weights[i] = part->saved_weights[i];
+    region->communication |= part->communication;
+    region->among_threads |= part->among_threads;
     region->hidden |= part->hidden;
 }

@@ -70,6 +70,9 @@ struct pps_region {
     double rates[PPS_RATES];
     /* Of a run that was saved without their series. Use pps_profile_weight. */
     struct pps_number saved_weights[PPS_WEIGHTS];
+    /* Its time is spent communicating or waiting, not working; and that among the threads of one
+     * rank, as at an OpenMP barrier. Every rank knows both before the region is reduced. */
+    bool communication, among_threads;
     /* Left out by a filter: it remains only as part of its descendants' paths. */
     bool hidden;
 };

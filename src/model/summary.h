@@ -26,6 +26,16 @@ struct pps_finding {
 
 enum { PPS_FINDING_RANKS = 1000 };
 
+/* The POP efficiencies, from 0 to 1, of the time that each rank's main thread spends outside
+ * communication with other ranks. A zeroed one is not known. */
+struct pps_efficiency {
+    bool known;
+    /* The first is the product of the other two. */
+    double parallel, load_balance, communication;
+    /* Seconds: the ranks' mean and greatest useful time, and their greatest time in all. */
+    double mean_useful, max_useful, runtime;
+};
+
 struct pps_run {
     char *name, *format;
     /* What was used. A run whose files were all bad has none, and only problems. */
@@ -44,6 +54,7 @@ struct pps_run {
     /* Of a saved run: the hosts that it only counts, and its time. Use pps_run_time. */
     uint64_t unnamed_hosts;
     struct pps_number saved_time;
+    struct pps_efficiency efficiency;
     struct pps_profile profile;
     /* Empty unless the options ask for them. */
     struct pps_distributions distributions;

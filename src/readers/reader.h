@@ -78,6 +78,10 @@ struct pps_reader {
      * for which no location is started is passed over. */
     int (*read)(void *state, struct pps_input *input, struct pps_sink *sink,
                 struct pps_error *error);
+    /* Whether a region of this name is communication. May be NULL. */
+    bool (*communicates)(const char *name);
+    /* Its other regions mix communication with work, so that useful time cannot be told. */
+    bool mixes_communication;
 };
 
 /* All readers, then NULL. */

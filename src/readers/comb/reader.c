@@ -61,6 +61,11 @@ static bool is_phase(struct pps_span name)
            pps_span_is(name, "wait-send") || pps_span_is(name, "post-comm");
 }
 
+static bool communicates(const char *name)
+{
+    return strcmp(name, "wait-recv") == 0 || strcmp(name, "wait-send") == 0;
+}
+
 static uint32_t give_timer(const struct state *state, uint32_t parent,
                            const struct pps_comb_timer *timer)
 {
@@ -198,4 +203,6 @@ const struct pps_reader pps_comb_reader = {
     .create = create,
     .destroy = destroy,
     .read = read_file,
+    .communicates = communicates,
+    .mixes_communication = true,
 };

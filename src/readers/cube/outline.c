@@ -87,6 +87,21 @@ static void name_cnode(const struct pps_cube_anchor *anchor, const struct pps_cu
                           pair->value, pair->next ? "" : ")");
 }
 
+static void mark_communication(struct pps_region *region, const struct pps_cube_region *definition)
+{
+    static const char *const waits[] = {"barrier", "implicit barrier", "task wait", "taskwait",
+                                        "thread wait"};
+
+    if (strcasecmp(definition->paradigm, "mpi") == 0 ||
+        strcasecmp(definition->paradigm, "shmem") == 0) {
+        region->communication = true;
+        return;
+    }
+    for (size_t i = 0; i < PPS_COUNT(waits); i++)
+        if (strcmp(definition->role, waits[i]) == 0)
+            region->communication = region->among_threads = true;
+}
+
 static int list_regions(struct pps_cube_source *source, bool flat, struct pps_profile *profile,
                         struct pps_error *error)
 {
@@ -108,6 +123,9 @@ static int list_regions(struct pps_cube_source *source, bool flat, struct pps_pr
         status = name.failed ? pps_error_memory(error)
                              : pps_profile_add_region(profile, parent, text, name.size,
                                                       &parts[i].region, error);
+        if (status == 0)
+            mark_communication(&profile->regions.items[parts[i].region],
+                               &anchor->regions.items[cnodes[i].region]);
         for (; flat && up != PPS_NONE && !parts[i].recursive; up = cnodes[up].parent)
             parts[i].recursive = parts[up].region == parts[i].region;
     }

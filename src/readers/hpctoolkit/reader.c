@@ -127,6 +127,20 @@ static int read_file(void *state, struct pps_input *input, struct pps_sink *sink
                        : read_profile(state, input, &name, sink, error);
 }
 
+/* A region below the program is a load module. */
+static bool communicates(const char *name)
+{
+    static const char *const libraries[] = {
+        "libmpi.",     "libmpi_",   "libmpich",   "libmpifort", "libmpicxx", "libopen-pal",
+        "libopen-rte", "libmca_",   "mca_",       "libpmi",     "libucp.",   "libuct",
+        "libucs.",     "libfabric", "libibverbs", "libpsm",     "libpami"};
+
+    for (size_t i = 0; i < PPS_COUNT(libraries); i++)
+        if (strncmp(name, libraries[i], strlen(libraries[i])) == 0)
+            return strstr(name, ".so") != NULL;
+    return false;
+}
+
 const struct pps_reader pps_hpctoolkit_reader = {
     .name = "hpctoolkit",
     .looks_for = "*.hpcrun and their logs",
@@ -136,4 +150,5 @@ const struct pps_reader pps_hpctoolkit_reader = {
     .create = create,
     .destroy = destroy,
     .read = read_file,
+    .communicates = communicates,
 };
