@@ -48,7 +48,8 @@ int parprofsum_summarise(MPI_Comm comm, const char *const *paths, size_t path_co
 /* Accepts NULL. */
 void parprofsum_summary_destroy(struct parprofsum_summary *summary);
 
-/* Writes the summary as "text", "json", "csv", "markdown", "folded", "hatchet", "benchmark" or
+/* Writes the summary as "text", "json", "csv", "markdown", "html", "folded", "hatchet",
+ * "benchmark" or
  * "extrap", and flushes the stream. */
 int parprofsum_write(const struct parprofsum_summary *summary, const char *format, FILE *stream,
                      char *message);

@@ -2,9 +2,11 @@
 #include "writers/writer.h"
 
 const struct pps_writer *const pps_writers[] = {
-    &pps_text_writer,      &pps_json_writer,   &pps_csv_writer,
-    &pps_markdown_writer,  &pps_folded_writer, &pps_hatchet_writer,
-    &pps_benchmark_writer, &pps_extrap_writer, NULL,
+    &pps_text_writer,    &pps_json_writer,
+    &pps_csv_writer,     &pps_markdown_writer,
+    &pps_html_writer,    &pps_folded_writer,
+    &pps_hatchet_writer, &pps_benchmark_writer,
+    &pps_extrap_writer,  NULL,
 };
 
 struct pps_format pps_writer_format(size_t position)

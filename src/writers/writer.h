@@ -22,7 +22,7 @@ struct pps_writer {
 
 extern const struct pps_writer pps_text_writer, pps_json_writer, pps_csv_writer;
 extern const struct pps_writer pps_markdown_writer, pps_folded_writer, pps_hatchet_writer;
-extern const struct pps_writer pps_benchmark_writer;
+extern const struct pps_writer pps_benchmark_writer, pps_html_writer;
 
 /* All writers, the default first, then NULL. */
 extern const struct pps_writer *const pps_writers[];

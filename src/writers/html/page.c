@@ -6,12 +6,23 @@ enum { REAL_DIGITS = 6 };
 
 extern const unsigned char pps_embedded_page_html[];
 extern const unsigned char pps_embedded_page_css[];
+extern const unsigned char pps_embedded_run_css[];
 extern const unsigned char pps_embedded_elements_js[];
 extern const unsigned char pps_embedded_units_js[];
 extern const unsigned char pps_embedded_page_js[];
+extern const unsigned char pps_embedded_run_model_js[];
+extern const unsigned char pps_embedded_verdict_js[];
+extern const unsigned char pps_embedded_tree_rows_js[];
+extern const unsigned char pps_embedded_tree_columns_js[];
+extern const unsigned char pps_embedded_call_tree_js[];
+extern const unsigned char pps_embedded_distribution_js[];
+extern const unsigned char pps_embedded_region_detail_js[];
+extern const unsigned char pps_embedded_flame_graph_js[];
+extern const unsigned char pps_embedded_run_js[];
 
 static const unsigned char *const styles[] = {
     pps_embedded_page_css,
+    pps_embedded_run_css,
     NULL,
 };
 
@@ -20,6 +31,15 @@ static const unsigned char *const scripts[] = {
     pps_embedded_elements_js,
     pps_embedded_units_js,
     pps_embedded_page_js,
+    pps_embedded_run_model_js,
+    pps_embedded_verdict_js,
+    pps_embedded_tree_rows_js,
+    pps_embedded_tree_columns_js,
+    pps_embedded_call_tree_js,
+    pps_embedded_distribution_js,
+    pps_embedded_region_detail_js,
+    pps_embedded_flame_graph_js,
+    pps_embedded_run_js,
     NULL,
 };
 

@@ -47,7 +47,9 @@
 
   const BY_UNIT = new Map([
     ["s", seconds],
-    ["sec", seconds],
+    ["ms", (value) => seconds(value / 1e3)],
+    ["us", (value) => seconds(value / 1e6)],
+    ["ns", (value) => seconds(value / 1e9)],
     ["B", bytes],
     ["bytes", bytes],
   ]);

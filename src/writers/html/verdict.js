@@ -1,0 +1,82 @@
+// The top of a run's view: its findings and efficiencies.
+"use strict";
+
+{
+  const { element, units } = pps;
+  const OPEN_FINDINGS = 5;
+  const FAULTS = new Set(["straggler", "slow-node", "imbalance"]);
+
+  const findingItem = (model, { kind, message, region: id }, onchoose) => {
+    const region = model.regions[id];
+    const tone = FAULTS.has(kind) ? "alarm" : kind === "hotspot" ? "neutral" : "caution";
+    return element(
+      "li",
+      { class: tone },
+      element("strong", {}, kind.replaceAll("-", " ")),
+      region &&
+        element(
+          "button",
+          { class: "link", onclick: () => onchoose(region) },
+          pps.shorten(region.name, 48),
+        ),
+      element("p", {}, pps.shorten(message, 600)),
+    );
+  };
+
+  const findingList = (model, onchoose) => {
+    const { findings, finding_count: count } = model.run;
+    const list = (some) =>
+      element("ol", { class: "findings" }, some.map((one) => findingItem(model, one, onchoose)));
+    const rest = findings.slice(OPEN_FINDINGS);
+    return element(
+      "div",
+      {},
+      count === 0 ? element("p", {}, "No findings.") : list(findings.slice(0, OPEN_FINDINGS)),
+      rest.length > 0 &&
+        element("details", {}, element("summary", {}, `${rest.length} more`), list(rest)),
+      count > findings.length &&
+        element("p", { class: "faint" }, `${count - findings.length} more are in the run's own page.`),
+    );
+  };
+
+  const gauge = (label, value, meaning) =>
+    element(
+      "div",
+      { class: "gauge" },
+      element("span", {}, label),
+      element("strong", {}, units.percent(value)),
+      element(
+        "div",
+        { class: "track" },
+        element("div", { class: value < 0.8 && "low", style: `width: ${100 * value}%` }),
+      ),
+      element("small", { class: "faint" }, meaning),
+    );
+
+  const efficiencies = ({ efficiency }) =>
+    element(
+      "div",
+      { class: "efficiencies" },
+      efficiency
+        ? [
+            gauge("Parallel efficiency", efficiency.parallel, "The product of the two below"),
+            gauge("Load balance", efficiency.load_balance, "Mean over largest useful time"),
+            gauge("Communication efficiency", efficiency.communication, "Largest useful time over run time"),
+          ]
+        : element(
+            "p",
+            { class: "faint" },
+            "No POP efficiencies: they need useful time told apart from communication. ",
+            element("code", {}, "--comm-region GLOB"),
+            " names the regions that communicate.",
+          ),
+    );
+
+  pps.verdict = (model, onchoose) =>
+    element(
+      "div",
+      { class: model.run.efficiency && "verdict" },
+      findingList(model, onchoose),
+      efficiencies(model.run),
+    );
+}

@@ -1,0 +1,32 @@
+/* A summary as a page: that of its run if it has one, and of a campaign otherwise. */
+#include "writers/writer.h"
+
+#include "writers/html/page.h"
+#include "writers/html/run_data.h"
+#include "writers/json_value.h"
+#include "writers/overview.h"
+
+enum { PROBLEMS_OF_NO_RUN = 200 };
+
+static json_t *summary_json(const struct pps_summary *summary)
+{
+    json_t *runs = json_array();
+
+    for (size_t i = 0; i < summary->runs.count; i++)
+        runs = pps_json_append(runs, pps_html_run(&summary->runs.items[i], summary->runs.count));
+    return json_pack("{so sI so sI}", "runs", runs, "folder",
+                     (json_int_t)pps_overview_folder(summary), "problems",
+                     pps_html_problems(&summary->problems, PROBLEMS_OF_NO_RUN), "problem_count",
+                     (json_int_t)summary->problems.count);
+}
+
+static int write_html(const struct pps_summary *summary, const struct pps_style *style,
+                      FILE *stream, struct pps_error *error)
+{
+    (void)style;
+    return pps_html_write_page(summary->runs.count == 1 ? "single" : "campaign",
+                               summary_json(summary), stream, error);
+}
+
+const struct pps_writer pps_html_writer = {
+    .name = "html", .extension = ".html", .write = write_html, .distributions = true};
