@@ -47,7 +47,7 @@
       element(model.uneven(region) ? "strong" : "span", {}, units.plain(value));
     const plot = (_, region) => model.series(region) && boxPlot(model.series(region));
     return [
-      column("time", "Share of all time, with callees", (r) => model.share(r.time), shareBar),
+      column("share", "Share of all time, with callees", (r) => model.share(r.time), shareBar),
       column("self", "Share of all time, without callees", (r) => model.share(r.self), units.percent),
       column("median", "Of the chosen metric", of("median"), amount, "major"),
       column("max", "Of the chosen metric", of("max"), amount),

@@ -41,7 +41,7 @@
     Number.isInteger(value) && Math.abs(value) < 1000 ? `${value} B` : stepped(BYTES, value);
 
   const percent = (fraction) => {
-    if (fraction > 0 && fraction < 0.0005) return "<0.1%";
+    if (fraction > 0 && fraction < 0.001) return "<0.1%";
     return `${(100 * fraction).toFixed(fraction === 0 || Math.abs(fraction) >= 0.9995 ? 0 : 1)}%`;
   };
 
