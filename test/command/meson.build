@@ -25,6 +25,7 @@ command_tests = [
   'exports',
   'cube_score',
   'hpcsummary',
+  'html_data',
   'library',
   'outputs',
   'report',

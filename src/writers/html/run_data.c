@@ -8,11 +8,11 @@
 
 #include <stdlib.h>
 
-/* For all the runs of a page together. docs/html.md states them. */
+/* For all the runs of a page together. docs/html.md states them. Distributions have a budget of
+ * their own: see analysis/binning.h. */
 enum {
     PAGE_REGIONS = 20000,
     PAGE_SERIES = 60000,
-    PAGE_DISTRIBUTIONS = 400,
     PAGE_FINDINGS = 5000,
     PAGE_PROBLEMS = 200,
 };
@@ -21,7 +21,7 @@ struct run_data {
     const struct pps_run *run;
     struct pps_html_selection selection;
     /* What is left of the budget. */
-    size_t series, distributions;
+    size_t series;
     size_t metrics_left_out;
 };
 
@@ -111,11 +111,9 @@ static json_t *metric_json(struct run_data *data, uint32_t metric)
         const struct pps_distribution *shape =
             pps_distributions_find(&run->distributions, id, metric);
 
-        if (shape && data->distributions > 0) {
-            data->distributions--;
+        if (shape)
             shapes = pps_json_append(
                 shapes, pps_html_distribution(position, shape, run->distributions.rank_bins.count));
-        }
     }
     return json_pack("{so so so so}", "name", pps_json_text(about->name), "unit",
                      pps_json_text(about->unit), "series", series, "distributions", shapes);
@@ -210,21 +208,18 @@ static json_t *head_json(const struct pps_run *run, size_t problems)
 json_t *pps_html_run(const struct pps_run *run, size_t runs)
 {
     size_t findings = share_of(PAGE_FINDINGS, runs);
-    struct run_data data = {.run = run,
-                            .series = share_of(PAGE_SERIES, runs),
-                            .distributions = PAGE_DISTRIBUTIONS / runs};
+    struct run_data data = {.run = run, .series = share_of(PAGE_SERIES, runs)};
     json_t *body = NULL;
 
     if (pps_html_select(run, findings, share_of(PAGE_REGIONS, runs), &data.selection)) {
-        json_t *rank_bins =
-            data.distributions ? pps_html_rank_bins(&run->distributions) : json_array();
         json_t *metrics = metrics_json(&data);
 
-        body = json_pack(
-            "{so sI so sI so sI so}", "findings", findings_json(&data, findings), "finding_count",
-            (json_int_t)run->findings.count, "regions", regions_json(&data), "regions_left_out",
-            (json_int_t)data.selection.left_out, "metrics", metrics, "metrics_left_out",
-            (json_int_t)data.metrics_left_out, "rank_bins", rank_bins);
+        body =
+            json_pack("{so sI so sI so sI so}", "findings", findings_json(&data, findings),
+                      "finding_count", (json_int_t)run->findings.count, "regions",
+                      regions_json(&data), "regions_left_out", (json_int_t)data.selection.left_out,
+                      "metrics", metrics, "metrics_left_out", (json_int_t)data.metrics_left_out,
+                      "rank_bins", pps_html_rank_bins(&run->distributions));
     }
     free(data.selection.position);
     return merged(head_json(run, share_of(PAGE_PROBLEMS, runs)), body);

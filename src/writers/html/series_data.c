@@ -44,6 +44,8 @@ json_t *pps_html_rank_bins(const struct pps_distributions *distributions)
 {
     json_t *bins = json_array();
 
+    if (distributions->series.count == 0)
+        return bins;
     for (size_t i = 0; i < distributions->rank_bins.count; i++) {
         const struct pps_rank_bin *bin = &distributions->rank_bins.items[i];
 

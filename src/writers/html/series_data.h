@@ -15,7 +15,7 @@ json_t *pps_html_series(uint32_t position, const struct pps_statistics *statisti
 json_t *pps_html_distribution(uint32_t position, const struct pps_distribution *distribution,
                               size_t rank_bins);
 
-/* [[first, last]] */
+/* [[first, last]], or [] where no series needs them. */
 json_t *pps_html_rank_bins(const struct pps_distributions *distributions);
 
 #endif
