@@ -1,4 +1,5 @@
 library_sources += files(
+  'binning.c',
   'communication.c',
   'compare.c',
   'compare_pool.c',

@@ -4,6 +4,8 @@
 #include "engine/launch.h"
 
 #include <fcntl.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -60,9 +62,24 @@ static const char *variable(const char *name)
     return value ? value : "";
 }
 
+static bool locale_is_utf8(void)
+{
+    locale_t locale = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
+
+    if (!locale)
+        return false;
+
+    bool utf8 = strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0;
+
+    freelocale(locale);
+    return utf8;
+}
+
 struct pps_style pps_terminal_style(enum pps_when colour)
 {
-    struct pps_style style = {pps_terminal_columns(STDOUT_FILENO), colour == PPS_ALWAYS};
+    struct pps_style style = {.columns = pps_terminal_columns(STDOUT_FILENO),
+                              .colour = colour == PPS_ALWAYS,
+                              .utf8 = locale_is_utf8()};
     const char *asked = variable("COLUMNS");
     uint64_t columns;
 

@@ -1,5 +1,6 @@
 /* Who is there: the ranks that the files claim, checked against each other on rank 0. */
 #include "analysis/missing_ranks.h"
+#include "engine/bins.h"
 #include "engine/exchange.h"
 #include "engine/job.h"
 #include "model/pack.h"
@@ -113,6 +114,14 @@ static int find_missing(struct census *census, size_t job, struct pps_claim *cla
                                   census->batch->options->expect_ranks, error);
 }
 
+static int divide_ranks(struct census *census, size_t job, struct pps_claim *claims, size_t count,
+                        struct pps_error *error)
+{
+    struct pps_run *run = &census->batch->jobs[job].run;
+
+    return pps_bins_divide_ranks(census->batch, run, claims, count, run->ranks, error);
+}
+
 /* On rank 0, takes the step for each job that has claims. */
 static int for_each_job(struct census *census, claims_step *step, struct pps_error *error)
 {
@@ -217,6 +226,8 @@ int pps_batch_census(struct pps_batch *batch, const struct pps_source *source,
         status = settle_claims(&census, source, error);
     if (status == 0)
         status = for_each_job(&census, find_missing, error);
+    if (status == 0 && batch->options->distributions)
+        status = for_each_job(&census, divide_ranks, error);
     if (status == 0)
         status = gather_problems_and_hosts(&census, error);
     for (size_t i = 0; census.reasons && i < batch->count; i++)

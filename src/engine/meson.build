@@ -1,4 +1,5 @@
 library_sources += files(
+  'bins.c',
   'census.c',
   'discover.c',
   'exchange.c',

@@ -1,6 +1,7 @@
 #include "engine/pipeline.h"
 
 #include "analysis/derive.h"
+#include "engine/bins.h"
 #include "engine/exchange.h"
 #include "engine/regionwise.h"
 #include "model/pack.h"
@@ -49,7 +50,8 @@ static int reduce_by_file(struct pps_pipeline *pipeline, struct pps_batch *batch
         pps_batch_census(batch, &pipeline->source, error) < 0 ||
         pps_pipeline_lap(pipeline, PPS_UNIFY, pps_batch_unify(batch, error)) < 0)
         return -1;
-    return pps_pipeline_lap(pipeline, PPS_REDUCE, pps_batch_reduce(batch, error));
+    return pps_pipeline_lap(pipeline, PPS_REDUCE,
+                            pps_batch_reduce(batch, error) < 0 ? -1 : pps_batch_bin(batch, error));
 }
 
 /* Collective. The same for runs of one file, where reading and reducing take turns. */

@@ -2,6 +2,7 @@
 
 #include "analysis/communication.h"
 #include "analysis/missing_ranks.h"
+#include "engine/bins.h"
 #include "engine/exchange.h"
 #include "model/order.h"
 #include "model/pack.h"
@@ -152,6 +153,8 @@ static int read_share(const struct pps_batch *batch, struct pps_job *job, struct
         status = reader->read(state, region, &slice, error);
         if (status == 0)
             status = digest_region(job, region, &slice, &single, error);
+        if (status == 0 && slice.entered > 0)
+            status = pps_bins_take_region(batch, job, region, &single, error);
     }
     reader->close(state);
     pps_run_free(&single.run);
@@ -230,5 +233,7 @@ int pps_batch_by_region(struct pps_batch *batch, struct pps_error *error)
     for (size_t i = 0; progress.failures && i < batch->count; i++)
         free(progress.failures[i].cause);
     free(progress.failures);
-    return pps_team_agree(batch->team, status, error);
+    if (pps_team_agree(batch->team, status, error) < 0)
+        return -1;
+    return pps_bins_collect_regions(batch, error);
 }

@@ -15,7 +15,11 @@ static int run_alone(struct pps_pipeline *pipeline, struct pps_job *job, struct 
         return pps_pipeline_run(pipeline, pps_team_alone(), job, 1, error);
     PPS_PACK(&pipeline->finished, position);
 
-    int status = pps_loaded_pack(job->planned, &pipeline->options, &pipeline->finished, error);
+    struct pps_options options = pipeline->options;
+
+    options.outer_runs = (uint32_t)pipeline->plan.runs.count;
+
+    int status = pps_loaded_pack(job->planned, &options, &pipeline->finished, error);
 
     pps_intake_count_file(pipeline->intake);
     return pps_pipeline_lap(pipeline, PPS_READ, status);

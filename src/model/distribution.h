@@ -25,6 +25,8 @@ struct pps_heat_bin {
 
 struct pps_distribution {
     uint32_t region, metric;
+    /* By which it was chosen. */
+    double weight;
     /* Counts of samples in bins of equal width, from the series' min to its max. A bin holds its
      * lower edge, and the last one the max too. */
     uint64_t histogram[PPS_HISTOGRAM_BINS];

@@ -38,6 +38,8 @@ struct pps_options {
     bool detail;
     /* An output draws histograms and heat maps: see model/distribution.h. */
     bool distributions;
+    /* For the engine, within an archive: the runs of the plan that lists it. Otherwise 0. */
+    uint32_t outer_runs;
     /* Look for no findings, and bin no samples. */
     bool no_findings;
     /* Called on rank 0 as it reads, with an estimate of the files done on all ranks, and a last

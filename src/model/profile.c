@@ -240,5 +240,7 @@ void pps_region_absorb(struct pps_region *region, const struct pps_region *part)
             region->saved_weights[i] = part->saved_weights[i];
     region->communication |= part->communication;
     region->among_threads |= part->among_threads;
+    for (size_t i = 0; i < PPS_SPARK_BINS; i++)
+        region->time_histogram[i] += part->time_histogram[i];
     region->hidden |= part->hidden;
 }

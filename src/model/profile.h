@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/index.h"
+#include "model/distribution.h"
 #include "model/rate.h"
 #include "model/statistics.h"
 
@@ -68,6 +69,9 @@ struct pps_region {
     /* Bit i: the region has the operands of pps_rates[i], and rates[i] is the result, or NaN. */
     uint32_t has_rate;
     double rates[PPS_RATES];
+    /* Of `time`, as in struct pps_distribution. All 0 if it has fewer samples than bins, or if they
+     * are equal. */
+    uint64_t time_histogram[PPS_SPARK_BINS];
     /* Of a run that was saved without their series. Use pps_profile_weight. */
     struct pps_number saved_weights[PPS_WEIGHTS];
     /* Its time is spent communicating or waiting, not working; and that among the threads of one
@@ -141,6 +145,11 @@ size_t pps_profile_path(const struct pps_profile *profile, uint32_t region, uint
 /* Appends the path as it is displayed, main/solve, in the file's own bytes. */
 void pps_profile_path_text(const struct pps_profile *profile, uint32_t region,
                            struct pps_buffer *out);
+
+static inline bool pps_region_has_histogram(const struct pps_region *region)
+{
+    return region->time_histogram[0] > 0;
+}
 
 void pps_tally_add(struct pps_tally *tally, const struct pps_tally *other);
 

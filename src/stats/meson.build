@@ -1,1 +1,6 @@
-library_sources += files('exact_sum.c', 'moments.c', 'selection.c')
+library_sources += files(
+  'exact_sum.c',
+  'histogram.c',
+  'moments.c',
+  'selection.c',
+)

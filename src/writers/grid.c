@@ -103,6 +103,13 @@ static void loosen(struct pps_grid *grid, size_t spare)
     }
 }
 
+static void drop_spare_columns(struct pps_grid *grid)
+{
+    for (size_t i = 0; i < grid->columns.count; i++)
+        if (grid->columns.items[i].usefulness == PPS_GRID_SPARE)
+            grid->columns.items[i].width = 0;
+}
+
 static struct layout lay_out(struct pps_grid *grid, size_t columns, struct pps_buffer *dropped)
 {
     struct layout layout = {.gap = 2, .step = 2, .deepest_indent = SIZE_MAX};
@@ -117,6 +124,8 @@ static struct layout lay_out(struct pps_grid *grid, size_t columns, struct pps_b
         wanted = MAX(wanted, width);
         depth = MAX(depth, row->depth);
     }
+    if (columns > 0 && room_for_names(grid, columns, 1) < MIN(wanted, NAMES_CAP))
+        drop_spare_columns(grid);
     if (columns > 0) {
         bool crowded = room_for_names(grid, columns, 1) < wanted;
 

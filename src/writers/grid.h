@@ -12,6 +12,8 @@
 
 /* The usefulness of a column that tells nothing new. It is dropped before a name is shortened. */
 enum { PPS_GRID_REDUNDANT = -1 };
+/* That of a column that only takes spare room. It is dropped first, and without a word. */
+enum { PPS_GRID_SPARE = -2 };
 
 struct pps_grid_column {
     const char *heading;

@@ -183,6 +183,16 @@ static void set_weights(struct document *document, json_t *object,
         set(document, object, "hidden_sums", sums);
 }
 
+static void set_histogram(struct document *document, json_t *object,
+                          const struct pps_region *region)
+{
+    json_t *counts = json_array();
+
+    for (size_t i = 0; i < PPS_SPARK_BINS; i++)
+        append(document, counts, json_integer((json_int_t)region->time_histogram[i]));
+    set(document, object, "time_histogram", counts);
+}
+
 static json_t *region_json(struct document *document, const struct pps_run *run, uint32_t id)
 {
     const struct pps_profile *profile = &run->profile;
@@ -210,6 +220,9 @@ static json_t *region_json(struct document *document, const struct pps_run *run,
     set(document, object, "locations", json_integer((json_int_t)region->tally.locations));
     set(document, object, "metrics", metrics);
     set(document, object, "derived", derived);
+    if (pps_region_has_histogram(region) &&
+        json_object_get(json_object_get(object, "metrics"), PPS_TIME))
+        set_histogram(document, object, region);
     if (run->metrics_chosen)
         set_weights(document, object, profile, id);
     return object;

@@ -125,7 +125,8 @@ static bool add_tables(struct pps_buffer *page, const struct pps_run *run)
     bool any = false;
 
     if (pps_export_time_alone(profile)) {
-        pps_time_table(&grid, run, 1U << pps_rate_named("ipc") | 1U << pps_rate_named("mflops"));
+        pps_time_table(&grid, run, 1U << pps_rate_named("ipc") | 1U << pps_rate_named("mflops"),
+                       NULL);
         return add_table(page, &grid, NULL);
     }
     for (uint32_t id = 0; id < profile->metrics.count; id++) {
@@ -134,7 +135,7 @@ static bool add_tables(struct pps_buffer *page, const struct pps_run *run)
         if (metric->hidden)
             continue;
         if (strcmp(metric->name, PPS_TIME) == 0)
-            pps_time_table(&grid, run, 0);
+            pps_time_table(&grid, run, 0, NULL);
         else
             pps_metric_table(&grid, run, id);
         any |= add_table(page, &grid, metric);

@@ -1,9 +1,9 @@
 library_sources += files(
+  'benchmark.c',
   'compare_json.c',
   'compare_markdown.c',
   'compare_text.c',
   'compare_words.c',
-  'benchmark.c',
   'csv.c',
   'csv_cell.c',
   'export.c',
@@ -19,6 +19,7 @@ library_sources += files(
   'overview.c',
   'region_tables.c',
   'sample_rows.c',
+  'sparkline.c',
   'style.c',
   'table.c',
   'text.c',

@@ -1,5 +1,6 @@
 #include "writers/region_tables.h"
 
+#include "writers/sparkline.h"
 #include "writers/units.h"
 
 #include <inttypes.h>
@@ -14,6 +15,7 @@ enum column {
     MIN,
     MEDIAN,
     MAX,
+    SHAPE,
     SLOWEST,
     MAX_AT,
     IMBALANCE,
@@ -24,10 +26,12 @@ enum column {
 enum { RATE_USEFULNESS = 4 };
 
 static const struct pps_grid_column columns[END_OF_COLUMNS] = {
-    [SELF] = {"self", 10, 0},  [CALLS] = {"calls", 2, 0},      [RANKS] = {"ranks", 3, 0},
-    [SUM] = {"sum", 7, 0},     [MIN] = {"min", 1, 0},          [MEDIAN] = {"median", 8, 0},
-    [MAX] = {"max", 9, 0},     [SLOWEST] = {"slowest", 5, 0},  [MAX_AT] = {"max at", 5, 0},
-    [SHARE] = {"share", 7, 0}, [IMBALANCE] = {"imbal.", 6, 0},
+    [SELF] = {"self", 10, 0},       [CALLS] = {"calls", 2, 0},
+    [RANKS] = {"ranks", 3, 0},      [SUM] = {"sum", 7, 0},
+    [MIN] = {"min", 1, 0},          [MEDIAN] = {"median", 8, 0},
+    [MAX] = {"max", 9, 0},          [SLOWEST] = {"slowest", 5, 0},
+    [MAX_AT] = {"max at", 5, 0},    [SHARE] = {"share", 7, 0},
+    [IMBALANCE] = {"imbal.", 6, 0}, [SHAPE] = {"min..max", PPS_GRID_SPARE, 0},
 };
 
 struct table {
@@ -36,6 +40,8 @@ struct table {
     uint32_t metric;
     const enum column *columns;
     uint32_t rates;
+    /* NULL for no sparklines. */
+    const struct pps_style *style;
     /* Follows from the run. */
     bool threads;
 };
@@ -145,7 +151,8 @@ static double imbalance_of(const struct pps_statistics *statistics)
 static struct pps_label cell_label(const struct table *table, uint32_t region,
                                    const struct pps_statistics *statistics, enum column column)
 {
-    const struct pps_tally *tally = &table->run->profile.regions.items[region].tally;
+    const struct pps_region *owner = &table->run->profile.regions.items[region];
+    const struct pps_tally *tally = &owner->tally;
     struct pps_label label = {""};
 
     switch (column) {
@@ -166,6 +173,10 @@ static struct pps_label cell_label(const struct table *table, uint32_t region,
         return value_label(table, statistics->median);
     case MAX:
         return value_label(table, statistics->max);
+    case SHAPE:
+        if (table->style && pps_region_has_histogram(owner))
+            return pps_sparkline(owner->time_histogram, table->style->utf8);
+        break;
     case SLOWEST:
     case MAX_AT:
         return location_label(table, statistics->max_at);
@@ -267,15 +278,17 @@ static void fill(struct pps_grid *grid, struct table table)
     free(rows.items);
 }
 
-void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates)
+void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates,
+                    const struct pps_style *style)
 {
-    static const enum column shown[] = {SELF, CALLS,   RANKS,     MIN,   MEDIAN,
-                                        MAX,  SLOWEST, IMBALANCE, SHARE, END_OF_COLUMNS};
+    static const enum column shown[] = {SELF,  CALLS,   RANKS,     MIN,   MEDIAN,        MAX,
+                                        SHAPE, SLOWEST, IMBALANCE, SHARE, END_OF_COLUMNS};
 
     fill(grid, (struct table){.run = run,
                               .metric = pps_profile_metric(&run->profile, PPS_TIME),
                               .columns = shown,
-                              .rates = rates});
+                              .rates = rates,
+                              .style = style});
 }
 
 void pps_metric_table(struct pps_grid *grid, const struct pps_run *run, uint32_t metric)

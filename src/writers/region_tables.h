@@ -14,8 +14,9 @@ bool pps_region_matters(const struct pps_run *run, uint32_t region);
 enum pps_tone pps_imbalance_tone(double imbalance);
 
 /* Each fills a zeroed grid. `rates` has a bit for each rate to show, as a region's has_rate does.
- */
-void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates);
+ * With a style, which may be NULL, times get sparklines. */
+void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates,
+                    const struct pps_style *style);
 void pps_metric_table(struct pps_grid *grid, const struct pps_run *run, uint32_t metric);
 void pps_rate_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates);
 

@@ -6,10 +6,10 @@
 
 #include <stdio.h>
 
-/* A zeroed style is a file's: no limit and no colour. */
+/* A zeroed style is a file's: no limit, no colour, and ASCII for what it draws. */
 struct pps_style {
     size_t columns;
-    bool colour;
+    bool colour, utf8;
 };
 
 enum pps_tone { PPS_PLAIN, PPS_STRONG, PPS_FAINT, PPS_CAUTION, PPS_ALARM };

@@ -129,7 +129,7 @@ static int write_each_metric(struct report *report, const struct pps_run *run, s
         if (metric->kind == PPS_GAUGE)
             pps_buffer_text(&report->text, ", an instant reading");
         if (strcmp(metric->name, PPS_TIME) == 0)
-            pps_time_table(&grid, run, 0);
+            pps_time_table(&grid, run, 0, report->style);
         else
             pps_metric_table(&grid, run, id);
         if (write_table(report, &grid, written) < 0)
@@ -228,7 +228,7 @@ static int write_run(struct report *report, const struct pps_run *run)
     if (left_out > 0)
         write_left_out(report, left_out, "input");
     if (one_table)
-        pps_time_table(&grid, run, headline_rates());
+        pps_time_table(&grid, run, headline_rates(), report->style);
     if ((one_table ? write_table(report, &grid, &tables)
                    : write_each_metric(report, run, &tables)) < 0)
         return -1;

@@ -133,6 +133,21 @@ static int read_derived(const json_t *object, struct pps_region *region, struct 
     return 0;
 }
 
+static int read_histogram(const json_t *object, struct pps_region *region, struct pps_error *error)
+{
+    const json_t *counts = json_object_get(object, "time_histogram");
+
+    for (size_t i = 0; counts && i < PPS_SPARK_BINS; i++) {
+        const json_t *count = json_array_get(counts, i);
+
+        if (json_array_size(counts) != PPS_SPARK_BINS || !json_is_integer(count) ||
+            json_integer_value(count) < 0)
+            return pps_error_set(error, "\"time_histogram\" is not %d counts", PPS_SPARK_BINS);
+        region->time_histogram[i] = (uint64_t)json_integer_value(count);
+    }
+    return 0;
+}
+
 /* Whether a region may follow the last one: it is new, and its parent's subtree is still open. */
 static bool is_depth_first(const struct pps_profile *profile, size_t known, uint32_t id)
 {
@@ -167,7 +182,7 @@ static int read_region(struct reading *reading, const json_t *object, struct pps
     if (pps_field_number(object, "calls", &tally->calls, error) < 0 ||
         pps_field_count(object, "ranks", INT64_MAX, &tally->ranks, error) < 0 ||
         pps_field_count(object, "locations", INT64_MAX, &tally->locations, error) < 0 ||
-        read_derived(object, region, error) < 0)
+        read_derived(object, region, error) < 0 || read_histogram(object, region, error) < 0)
         return -1;
     if (tally->calls.type == PPS_REAL)
         return pps_error_set(error, "\"calls\" is not a whole number");
