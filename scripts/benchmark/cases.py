@@ -55,6 +55,8 @@ CASES = [
         speedup(ALONE, PAPI_DUCKDB, at_least=8),
         speedup(parprofsum("papi-hl-output-writer", "--source"), PAPI_SCRIPT),
         memory(ALONE, at_most=150),
+        *(cost(parprofsum("-o", "report.html", ranks=ranks),
+               parprofsum("--no-findings", ranks=ranks), at_most=1.25) for ranks in (None, 2)),
     ]),
     Case("papi-ragged", "PAPI, with threads, calls and regions that differ by rank",
          Workload("papi-ragged", partial(papi.generate, ragged=True), files=20_000),

@@ -6,11 +6,13 @@
 #include <sys/param.h>
 
 /* The budget is in heat bins, of which a histogram takes about as much room as 16. */
-enum { BUDGET = 32768, HISTOGRAM_COST = 16 };
+enum { BUDGET = 32768, HISTOGRAM_COST = 16, MOST_SERIES = 400 };
 
 size_t pps_binning_limit(uint64_t ranks, uint64_t runs)
 {
-    return ranks == 0 ? 0 : BUDGET / (MIN(ranks, PPS_HEAT_BINS) + HISTOGRAM_COST) / runs;
+    uint64_t affordable = BUDGET / (MIN(ranks, PPS_HEAT_BINS) + HISTOGRAM_COST);
+
+    return ranks == 0 ? 0 : MIN(affordable, MOST_SERIES) / runs;
 }
 
 bool pps_binning_divide_ranks(struct pps_distributions *all, const struct pps_claim *claims,

@@ -2,6 +2,7 @@ command_tests = [
   'arbor_corpus',
   'arbor_reader',
   'archives',
+  'bins',
   'profstats',
   'hpctoolkit_corpus',
   'hpctoolkit_reader',

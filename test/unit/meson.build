@@ -9,6 +9,7 @@ unit_tests = [
   'export',
   'fetcher',
   'grid',
+  'histogram',
   'hpctoolkit_text',
   'markdown_text',
   'moments',
