@@ -193,12 +193,13 @@ static json_t *merged(json_t *object, json_t *more)
 
 static json_t *head_json(const struct pps_run *run, size_t problems)
 {
+    uint64_t hosts = run->hosts.names.count + run->unnamed_hosts;
+
     return json_pack(
         "{so so sI sI sI sI so so sb sb so so so sI}", "name", pps_json_text(run->name), "format",
         pps_json_text(run->format), "files", (json_int_t)run->files, "ranks",
-        (json_int_t)run->ranks, "locations", (json_int_t)run->locations, "hosts",
-        (json_int_t)(run->hosts.names.count + run->unnamed_hosts), "time",
-        pps_json_real(pps_run_time(run)), "total_time", pps_json_number(run->total_time),
+        (json_int_t)run->ranks, "locations", (json_int_t)run->locations, "hosts", (json_int_t)hosts,
+        "time", pps_json_real(pps_run_time(run)), "total_time", pps_json_number(run->total_time),
         "per_call", run->per_call, "threads", pps_run_has_threads(run), "efficiency",
         efficiency_json(&run->efficiency), "notes", notes_json(&run->profile.notes), "problems",
         pps_html_problems(&run->problems, problems), "problem_count",
