@@ -6,7 +6,7 @@
   // As in run.css.
   const ROW_HEIGHT = 28;
   const ROWS_IN_SIGHT = 14;
-  const SPARE_ROWS = 16;
+  const SPARE_ROWS = 8;
   const PRINTED_ROWS = 300;
 
   class CallTree {
@@ -44,7 +44,10 @@
       this.#columns = pps.treeColumns(model);
       this.#head.append(...[name, ...this.#columns].map((column) => this.#heading(column)));
       this.element = element("div", {}, this.#controls(), this.#grid);
-      model.watch(() => this.#reveal());
+      model.watch((newMetric) => {
+        if (newMetric) this.#list();
+        this.#reveal();
+      });
       // It cannot scroll until it is in the document.
       requestAnimationFrame(() => this.#reveal());
       window.onbeforeprint = () => this.#drawRows(0, PRINTED_ROWS);
@@ -111,7 +114,7 @@
         this.#input.value = "";
         this.#search();
       }
-      this.#setOpen(this.#model.ancestors(region), true);
+      if (!this.#rows.includes(region)) this.#setOpen(this.#model.ancestors(region), true);
       const top = this.#rows.indexOf(region) * ROW_HEIGHT;
       const least = top - (ROWS_IN_SIGHT - 1) * ROW_HEIGHT;
       this.#grid.scrollTop = Math.min(top, Math.max(least, this.#grid.scrollTop));

@@ -52,7 +52,8 @@
 
   // From 0 to 1, and steadily darker or lighter, so that it needs no sense of hue.
   const heatColour = (level) => {
-    const [from, to, mix] = level < 0.5 ? ["low", "mid", 2 * level] : ["mid", "high", 2 * level - 1];
+    const [from, to] = level < 0.5 ? ["low", "mid"] : ["mid", "high"];
+    const mix = level < 0.5 ? 2 * level : 2 * level - 1;
     return `fill: color-mix(in oklab, var(--heat-${from}), var(--heat-${to}) ${percent(mix)})`;
   };
 
@@ -65,13 +66,13 @@
     const column = ([low, high, highRank], i) => {
       const [first, last] = rankBins[i];
       const ranks = first === last ? `Rank ${first}` : `Ranks ${first} to ${last}`;
-      const values = low === high ? format(high) : `${format(low)} to ${format(high)} on rank ${highRank}`;
+      const range = `${format(low)} to ${format(high)} (rank ${highRank})`;
       const place = { x: percent(i / heat.length), width: percent(1 / heat.length) };
       const height = y(low) - y(high) + LEAST_HEIGHT;
       return svg(
         "g",
         {},
-        svg("title", {}, `${ranks}: ${values}`),
+        svg("title", {}, `${ranks}: ${low === high ? format(high) : range}`),
         svg("rect", { ...place, y: y(high), height, class: i === peak ? "peak" : "range" }),
         svg("rect", { ...place, y: BASE - STRIP, height: STRIP, style: heatColour(level(high)) }),
       );

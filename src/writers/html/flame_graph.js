@@ -5,6 +5,7 @@
   const { element, units } = pps;
   const LEVEL_HEIGHT = 22;
   const NARROWEST = 0.003;
+  const LEGEND = "Width is time. Orange: the max is 1.5 times the mean, or more.";
 
   // A caller is at least as wide as its callees, which a filter may have left without it.
   const widthsOf = (regions) => {
@@ -42,7 +43,7 @@
       {
         tabindex: -1,
         class: model.uneven(region) && "uneven",
-        "aria-current": region === model.region && "true",
+        "data-region": region.id,
         title: `${pps.shorten(region.name, 400)}: ${units.percent(model.share(region.time))}`,
         style: `top: ${level * LEVEL_HEIGHT}px; left: ${100 * left}%; width: ${100 * width}%`,
         onclick: () => model.chooseRegion(region),
@@ -55,11 +56,16 @@
     const widths = widthsOf(model.regions);
     if (!widths.some((width) => width > 0)) return null;
     const graph = element("div", { class: "flame" });
+    const markChosen = () => {
+      graph.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      graph.querySelector(`[data-region="${model.region.id}"]`)?.setAttribute("aria-current", true);
+    };
     const draw = (tops) => {
       const frames = layOut(tops, widths);
       const levels = frames.reduce((most, { level }) => Math.max(most, level + 1), 0);
       graph.style.height = `${levels * LEVEL_HEIGHT}px`;
       graph.replaceChildren(...frames.map((frame) => frameButton(model, frame)));
+      markChosen();
     };
     let zoomed = null;
     const redraw = () => draw(zoomed ? [zoomed] : model.roots);
@@ -70,14 +76,14 @@
       };
       return element("button", { onclick }, label);
     };
-    model.watch(redraw);
+    model.watch((newMetric) => (newMetric ? redraw() : markChosen()));
     return [
       element(
         "div",
         { class: "controls" },
         zoom("Zoom to the chosen region", () => model.region),
         zoom("Show all", () => null),
-        element("span", { class: "faint" }, "Width is time. Orange: the max is 1.5 times the mean, or more."),
+        element("span", { class: "faint" }, LEGEND),
       ),
       graph,
     ];

@@ -4,6 +4,8 @@
 {
   const { element, units } = pps;
 
+  const alarming = (text) => element("span", { class: "alarm" }, text);
+
   const header = (run) =>
     pps.header("Performance report", run.name, [
       ["time", run.time !== null && units.seconds(run.time)],
@@ -12,7 +14,7 @@
       ["hosts", run.hosts > 0 && units.whole(run.hosts)],
       ["files", units.whole(run.files)],
       ["format", run.format],
-      ["problems", run.problem_count > 0 && element("span", { class: "alarm" }, units.whole(run.problem_count))],
+      ["problems", run.problem_count > 0 && alarming(units.whole(run.problem_count))],
     ]);
 
   const leftOut = (count, what, remedy) =>
@@ -49,8 +51,10 @@
     ];
   };
 
-  pps.views.run = (run) =>
-    element("div", {}, header(run), profile(run), notes(run), pps.problems(run.problems, run.problem_count));
+  pps.views.run = (run) => {
+    const problems = pps.problems(run.problems, run.problem_count);
+    return element("div", {}, header(run), profile(run), notes(run), problems);
+  };
 
   // A summary of one run. The problems of no run, such as a path that does not exist, join its own.
   pps.views.single = ({ runs: [run], problems, problem_count: count }) =>

@@ -45,20 +45,20 @@
       this.metric = run.metrics.length > 0 ? unpackMetric(run.metrics[0]) : null;
     }
 
-    // Calls the listener now, and after each choice.
+    // Calls the listener now, and after each choice, with whether the metric is new to it.
     watch(listener) {
       this.#listeners.push(listener);
-      listener();
+      listener(true);
     }
 
     chooseRegion(region) {
       this.region = region;
-      this.#listeners.forEach((listener) => listener());
+      this.#listeners.forEach((listener) => listener(false));
     }
 
     chooseMetric(position) {
       this.metric = unpackMetric(this.run.metrics[position]);
-      this.chooseRegion(this.region);
+      this.#listeners.forEach((listener) => listener(true));
     }
 
     series(region) {

@@ -40,6 +40,7 @@
       cell: (region) => format(value(region), region),
     });
     const of = (statistic) => (region) => model.series(region)?.[statistic];
+    const share = (weight) => (region) => model.share(region[weight]);
     const amount = (value) => model.metric?.format(value);
     const spread = (region) => (of("max")(region) - of("min")(region)) / of("max")(region);
     const place = (rank, region) => rank !== undefined && model.place(model.series(region));
@@ -47,13 +48,13 @@
       element(model.uneven(region) ? "strong" : "span", {}, units.plain(value));
     const plot = (_, region) => model.series(region) && boxPlot(model.series(region));
     return [
-      column("share", "Share of all time, with callees", (r) => model.share(r.time), shareBar),
-      column("self", "Share of all time, without callees", (r) => model.share(r.self), units.percent),
+      column("share", "Share of all time, with callees", share("time"), shareBar),
+      column("self", "Share of all time, without callees", share("self"), units.percent),
       column("median", "Of the chosen metric", of("median"), amount, "major"),
       column("max", "Of the chosen metric", of("max"), amount),
       column("max at", model.run.threads ? "Rank.thread" : "Rank", of("rank"), place),
       column("imbal.", "Max over mean", of("imbalance"), imbalance, "major"),
-      column("spread", "Min, quartiles and max, on a scale from 0 to the max", spread, plot, "plot"),
+      column("spread", "Min, quartiles and max, on a scale from 0", spread, plot, "plot"),
     ];
   };
 }

@@ -35,7 +35,7 @@
       rest.length > 0 &&
         element("details", {}, element("summary", {}, `${rest.length} more`), list(rest)),
       count > findings.length &&
-        element("p", { class: "faint" }, `${count - findings.length} more are in the run's own page.`),
+        element("p", {}, `${count - findings.length} more are in the JSON summary.`),
     );
   };
 
@@ -61,7 +61,11 @@
         ? [
             gauge("Parallel efficiency", efficiency.parallel, "The product of the two below"),
             gauge("Load balance", efficiency.load_balance, "Mean over largest useful time"),
-            gauge("Communication efficiency", efficiency.communication, "Largest useful time over run time"),
+            gauge(
+              "Communication efficiency",
+              efficiency.communication,
+              "Largest useful time over run time",
+            ),
           ]
         : element(
             "p",
