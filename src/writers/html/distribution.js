@@ -38,6 +38,7 @@
     };
     const peak = counts.indexOf(most);
     const last = counts.at(-1);
+    const lastStandsAlone = last < most / 4 && counts.at(-2) === 0;
     return figure(
       "histogram",
       "Histogram",
@@ -45,7 +46,7 @@
       counts.map((count, i) => count > 0 && bar(count, i)),
       svg("line", { class: "axis", x2: "100%", y1: BASE, y2: BASE }),
       label((peak + 0.45) / counts.length, TOP - 6, units.whole(most)),
-      last < most / 4 && label(0.995, BASE - 8 - ((BASE - TOP) * last) / most, units.whole(last)),
+      lastStandsAlone && label(0.99, BASE - 8 - ((BASE - TOP) * last) / most, units.whole(last)),
       [0, 0.5, 1].map((at) => label(at, BASE + 17, edge(at * counts.length))),
     );
   };
@@ -59,31 +60,35 @@
 
   // A column is a bin of ranks. It takes the colour of its largest sample, never of a mean, which
   // would hide one slow rank among a thousand.
-  pps.heatMap = ({ min, max, rank }, heat, rankBins, format) => {
+  pps.heatMap = ({ min, median, max, rank }, heat, rankBins, format) => {
     const STRIP = 34;
-    const level = (value) => (max > min ? (value - min) / (max - min) : 0);
-    const y = (value) => TOP + (BASE - STRIP - 10 - TOP) * (1 - level(value));
+    // Ordinary noise must not look hot.
+    const hottest = Math.max(max, 2 * median);
+    const peakStyle = max >= 1.5 * median ? "peak far" : "peak";
+    const level = (value, top) => (top > min ? (value - min) / (top - min) : 0);
+    const y = (value) => TOP + (BASE - STRIP - 10 - TOP) * (1 - level(value, max));
     const column = ([low, high, highRank], i) => {
       const [first, last] = rankBins[i];
       const ranks = first === last ? `Rank ${first}` : `Ranks ${first} to ${last}`;
       const range = `${format(low)} to ${format(high)} (rank ${highRank})`;
       const place = { x: percent(i / heat.length), width: percent(1 / heat.length) };
+      const colour = heatColour(level(high, hottest));
       const height = y(low) - y(high) + LEAST_HEIGHT;
       return svg(
         "g",
         {},
         svg("title", {}, `${ranks}: ${low === high ? format(high) : range}`),
-        svg("rect", { ...place, y: y(high), height, class: i === peak ? "peak" : "range" }),
-        svg("rect", { ...place, y: BASE - STRIP, height: STRIP, style: heatColour(level(high)) }),
+        svg("rect", { ...place, y: y(high), height, class: i === peak ? peakStyle : "range" }),
+        svg("rect", { ...place, y: BASE - STRIP, height: STRIP, style: colour }),
       );
     };
     const peak = rankBins.findIndex(([, last]) => rank <= last);
     return figure(
       "heat-map",
       "Over ranks",
-      element("span", { class: "legend" }, format(min), element("i"), format(max)),
+      element("span", { class: "legend" }, format(min), element("i"), format(hottest)),
       heat.map((bin, i) => bin && column(bin, i)),
-      label((peak + 0.5) / heat.length, TOP - 6, `rank ${rank}: ${format(max)}`, "peak"),
+      label((peak + 0.5) / heat.length, TOP - 6, `rank ${rank}: ${format(max)}`, peakStyle),
       label(0, BASE + 17, `rank ${rankBins[0][0]}`),
       label(1, BASE + 17, `rank ${rankBins.at(-1)[1]}`),
     );

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { REAL_DIGITS = 6 };
+enum { REAL_DIGITS = 9 };
 
 extern const unsigned char pps_embedded_page_html[];
 extern const unsigned char pps_embedded_page_css[];

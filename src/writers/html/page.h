@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* In the browser, `pps.views[kind]` shows `data`: see page.js. Reals keep six digits. Takes over
+/* In the browser, `pps.views[kind]` shows `data`: see page.js. Reals keep nine digits. Takes over
  * `data`, which is NULL when out of memory. The caller checks the stream for errors. */
 int pps_html_write_page(const char *kind, json_t *data, FILE *stream, struct pps_error *error);
 

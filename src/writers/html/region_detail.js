@@ -27,7 +27,7 @@
       ["sum", series.sum !== null && format(series.sum)],
       ["ranks", units.whole(ranks)],
       ["calls", calls !== null && units.count(calls)],
-      ...rates.map(([rate, value]) => [rate, units.plain(value)]),
+      ...rates.map(([rate, value]) => [rate, (value < 1e6 ? units.plain : units.count)(value)]),
     ]);
   };
 
@@ -37,7 +37,7 @@
     const samples = run.per_call ? "calls" : run.threads ? "threads" : "ranks";
     const say = (text) => element("p", { class: "faint" }, text);
     if (series.count === 1) return say("There is one sample.");
-    if (!shape && series.min === series.max) return say("All samples are equal, to six digits.");
+    if (!shape && series.min === series.max) return say("All samples are equal, to nine digits.");
     if (!shape) {
       return say(
         "This page has no histogram or heat map of this series. They are drawn from the " +
