@@ -26,6 +26,7 @@ declare -A packages=(
         python3         has_program python3
         python3-jsonschema  has_module jsonschema
         libcmocka-dev   has_library cmocka
+        chromium        has_program "${CHROMIUM:-chromium}"
         iproute2        has_program ip
         slurm-client    has_program sbatch
         slurmctld       PATH=$PATH:/usr/sbin has_program slurmctld
@@ -37,6 +38,8 @@ declare -A packages=(
         shellcheck      has_program shellcheck
         flake8          has_program flake8
         mypy            has_program mypy'
+    [web]='
+        npm             has_program npm'
     [bench]='
         python3-numpy   /usr/bin/python3 -c "import numpy"
         lua5.3          has_program lua5.3
