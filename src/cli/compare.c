@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/serve.h"
 #include "writers/compare_writer.h"
+#include "writers/html/analyses.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,14 +88,16 @@ static int apply(void *settings, size_t option, const char *value, struct pps_er
     }
 }
 
-enum { TEXT, MARKDOWN, JSON, FORMATS };
+enum { TEXT, MARKDOWN, JSON, HTML, FORMATS };
 
 static struct pps_format format_at(size_t position)
 {
     static const struct pps_format formats[FORMATS + 1] = {
         [TEXT] = {.name = "text", .extension = ".txt"},
         [MARKDOWN] = {"markdown", ".md"},
-        [JSON] = {"json", ".json"}};
+        [JSON] = {"json", ".json"},
+        [HTML] = {"html", ".html"},
+    };
 
     return formats[position];
 }
@@ -120,6 +123,8 @@ static int write_report(const void *result, size_t format, const struct pps_styl
 
     if (format == JSON)
         return pps_compare_write_json(&report->comparison, stream, error);
+    if (format == HTML)
+        return pps_compare_write_html(&report->comparison, stream, error);
     if (format == MARKDOWN)
         return pps_compare_write_markdown(&report->comparison, report->top, stream, error);
     return pps_compare_write_text(&report->comparison, report->top, style, stream, error);

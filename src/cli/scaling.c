@@ -5,9 +5,10 @@
 #include "cli/serve.h"
 #include "cli/unmatched.h"
 #include "writers/extrap.h"
+#include "writers/html/analyses.h"
 
 enum { WEAK, PARAMETER };
-enum { TEXT, JSON, EXTRAP };
+enum { TEXT, JSON, HTML, EXTRAP };
 
 static const struct pps_own_option options[] = {
     [WEAK] = {"weak", NULL, "the problem grows with the ranks: ideal time is constant"},
@@ -32,6 +33,7 @@ static struct pps_format format_at(size_t position)
     const struct pps_format formats[] = {
         [TEXT] = {.name = "text", .extension = ".txt"},
         [JSON] = {.name = "json", .extension = ".json"},
+        [HTML] = {"html", ".html"},
         [EXTRAP] = {.name = pps_extrap_writer.name, .extension = pps_extrap_writer.extension},
         {0},
     };
@@ -59,6 +61,8 @@ static int write_scaling(const void *result, size_t format, const struct pps_sty
 
     if (format == EXTRAP)
         return pps_extrap_write(scaling->summary, !scaling->weak, stream, error);
+    if (format == HTML)
+        return pps_scaling_write_html(scaling, stream, error);
     return format == JSON ? pps_scaling_write_json(scaling, stream, error)
                           : pps_scaling_write_text(scaling, style, stream, error);
 }

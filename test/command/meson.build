@@ -29,6 +29,7 @@ command_tests = [
   'html_data',
   'library',
   'outputs',
+  'page_analyses',
   'report',
   'slurm',
   'saved',

@@ -1,4 +1,6 @@
 library_sources += files('page.c', 'run_data.c', 'selection.c', 'series_data.c', 'writer.c')
+library_sources += files('page.c')
+library_sources += files('analyses.c')
 
 # page.c lists these too, in the order in which a page holds them.
 library_sources += embed.process(
@@ -17,4 +19,9 @@ library_sources += embed.process(
   'region_detail.js',
   'flame_graph.js',
   'run.js',
+  'listing.js',
+  'curves.js',
+  'compare.js',
+  'scaling.js',
+  'views.css',
 )

@@ -19,10 +19,16 @@ extern const unsigned char pps_embedded_distribution_js[];
 extern const unsigned char pps_embedded_region_detail_js[];
 extern const unsigned char pps_embedded_flame_graph_js[];
 extern const unsigned char pps_embedded_run_js[];
+extern const unsigned char pps_embedded_listing_js[];
+extern const unsigned char pps_embedded_curves_js[];
+extern const unsigned char pps_embedded_compare_js[];
+extern const unsigned char pps_embedded_scaling_js[];
+extern const unsigned char pps_embedded_views_css[];
 
 static const unsigned char *const styles[] = {
     pps_embedded_page_css,
     pps_embedded_run_css,
+    pps_embedded_views_css,
     NULL,
 };
 
@@ -40,6 +46,10 @@ static const unsigned char *const scripts[] = {
     pps_embedded_region_detail_js,
     pps_embedded_flame_graph_js,
     pps_embedded_run_js,
+    pps_embedded_listing_js,
+    pps_embedded_curves_js,
+    pps_embedded_compare_js,
+    pps_embedded_scaling_js,
     NULL,
 };
 
