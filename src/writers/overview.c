@@ -10,18 +10,11 @@
 
 enum { NAME_COLUMNS = 24 };
 
-struct worst {
-    uint32_t region;
-    double imbalance;
-};
-
-/* Among the regions that are shown and matter. Of a region and a child that is as imbalanced, the
- * child says more. */
-static struct worst worst_imbalance(const struct pps_run *run)
+struct pps_worst_imbalance pps_overview_worst(const struct pps_run *run)
 {
     const struct pps_profile *profile = &run->profile;
     uint32_t time = pps_profile_metric(profile, PPS_TIME);
-    struct worst worst = {PPS_NONE, 0};
+    struct pps_worst_imbalance worst = {PPS_NONE, 0};
 
     if (time == PPS_NONE || profile->metrics.items[time].hidden)
         return worst;
@@ -37,7 +30,7 @@ static struct worst worst_imbalance(const struct pps_run *run)
         if ((imbalance > worst.imbalance ||
              (imbalance == worst.imbalance && region->parent == worst.region)) &&
             pps_region_matters(run, id))
-            worst = (struct worst){id, imbalance};
+            worst = (struct pps_worst_imbalance){id, imbalance};
     }
     return worst;
 }
@@ -67,7 +60,7 @@ static void add_count(struct pps_grid *grid, uint64_t count, enum pps_tone tone)
 
 static void add_run(struct pps_grid *grid, const struct pps_run *run, const char *name)
 {
-    struct worst worst = worst_imbalance(run);
+    struct pps_worst_imbalance worst = pps_overview_worst(run);
     bool found = worst.region != PPS_NONE;
 
     pps_grid_row(grid, 0, name, strlen(name), run->files > 0 ? PPS_PLAIN : PPS_ALARM);

@@ -30,6 +30,8 @@ command_tests = [
   'library',
   'outputs',
   'page_analyses',
+  'page_campaign',
+  'page_run',
   'report',
   'slurm',
   'saved',

@@ -23,5 +23,6 @@ library_sources += embed.process(
   'curves.js',
   'compare.js',
   'scaling.js',
+  'campaign.js',
   'views.css',
 )

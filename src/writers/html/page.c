@@ -23,6 +23,7 @@ extern const unsigned char pps_embedded_listing_js[];
 extern const unsigned char pps_embedded_curves_js[];
 extern const unsigned char pps_embedded_compare_js[];
 extern const unsigned char pps_embedded_scaling_js[];
+extern const unsigned char pps_embedded_campaign_js[];
 extern const unsigned char pps_embedded_views_css[];
 
 static const unsigned char *const styles[] = {
@@ -34,23 +35,12 @@ static const unsigned char *const styles[] = {
 
 /* Each may use those before it. */
 static const unsigned char *const scripts[] = {
-    pps_embedded_elements_js,
-    pps_embedded_units_js,
-    pps_embedded_page_js,
-    pps_embedded_run_model_js,
-    pps_embedded_verdict_js,
-    pps_embedded_tree_rows_js,
-    pps_embedded_tree_columns_js,
-    pps_embedded_call_tree_js,
-    pps_embedded_distribution_js,
-    pps_embedded_region_detail_js,
-    pps_embedded_flame_graph_js,
-    pps_embedded_run_js,
-    pps_embedded_listing_js,
-    pps_embedded_curves_js,
-    pps_embedded_compare_js,
-    pps_embedded_scaling_js,
-    NULL,
+    pps_embedded_elements_js,      pps_embedded_units_js,       pps_embedded_page_js,
+    pps_embedded_run_model_js,     pps_embedded_verdict_js,     pps_embedded_tree_rows_js,
+    pps_embedded_tree_columns_js,  pps_embedded_call_tree_js,   pps_embedded_distribution_js,
+    pps_embedded_region_detail_js, pps_embedded_flame_graph_js, pps_embedded_run_js,
+    pps_embedded_listing_js,       pps_embedded_curves_js,      pps_embedded_compare_js,
+    pps_embedded_scaling_js,       pps_embedded_campaign_js,    NULL,
 };
 
 /* Writes the frame up to the end tag, and returns the rest, which starts with that tag. */

@@ -8,14 +8,33 @@
 
 enum { PROBLEMS_OF_NO_RUN = 200 };
 
+static json_t *worst_json(const struct pps_run *run)
+{
+    struct pps_worst_imbalance worst = pps_overview_worst(run);
+
+    if (worst.region == PPS_NONE)
+        return json_null();
+    return json_pack("{so so}", "imbalance", pps_json_real(worst.imbalance), "region",
+                     pps_json_text(run->profile.regions.items[worst.region].name));
+}
+
+static json_t *run_json(const struct pps_run *run, size_t runs)
+{
+    json_t *object = pps_html_run(run, runs);
+
+    if (json_object_set_new(object, "worst", worst_json(run)) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
 static json_t *summary_json(const struct pps_summary *summary)
 {
     json_t *runs = json_array();
 
     for (size_t i = 0; i < summary->runs.count; i++)
-        runs = pps_json_append(runs, pps_html_run(&summary->runs.items[i], summary->runs.count));
-    return json_pack("{so sI so sI}", "runs", runs, "folder",
-                     (json_int_t)pps_overview_folder(summary), "problems",
+        runs = pps_json_append(runs, run_json(&summary->runs.items[i], summary->runs.count));
+    return json_pack("{so so sI}", "runs", runs, "problems",
                      pps_html_problems(&summary->problems, PROBLEMS_OF_NO_RUN), "problem_count",
                      (json_int_t)summary->problems.count);
 }
