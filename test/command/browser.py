@@ -118,7 +118,8 @@ class Browser:
         page.resize(width, height)
         page.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
-        page.call("Page.navigate", url=page.url)
+        if failure := page.call("Page.navigate", url=page.url).get("errorText"):
+            raise BrowserError(f"{path}: {failure}")
         while not page.loaded:
             self.receive()
         page.settle()
