@@ -1,6 +1,7 @@
 #include "analysis/derive.h"
 
 #include "analysis/filter.h"
+#include "analysis/verdict.h"
 #include "model/store.h"
 
 /* Self times add up to the whole, in a tree and when flat. */
@@ -29,6 +30,11 @@ int pps_derive_run(struct pps_run *run, const struct pps_options *options, struc
     run->flat = options->flat;
     run->per_call = options->sampling != PPS_BY_LOCATION &&
                     !pps_strings_contain(&profile->notes, pps_summed_calls_note);
+    run->efficiency.skipped = options->no_findings;
+    if (!options->no_findings &&
+        (pps_find_hotspot(run, error) < 0 || pps_find_lost_samples(run, error) < 0))
+        return -1;
+    pps_rank_findings(run);
     pps_problems_sort(&run->problems);
     return pps_filter_run(run, options, error);
 }

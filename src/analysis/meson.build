@@ -5,9 +5,11 @@ library_sources += files(
   'compare_pool.c',
   'compare_sides.c',
   'derive.c',
+  'efficiency.c',
   'filter.c',
   'missing_ranks.c',
   'rates.c',
   'run_time.c',
+  'verdict.c',
 )
 library_sources += files('parameters.c', 'parameters_name.c', 'scaling.c', 'scaling_figures.c')

@@ -4,6 +4,7 @@
 #ifndef PPS_ENGINE_JOB_H
 #define PPS_ENGINE_JOB_H
 
+#include "analysis/efficiency.h"
 #include "engine/plan.h"
 #include "model/store.h"
 #include "model/summary.h"
@@ -17,6 +18,8 @@ struct pps_job {
     struct pps_store store;
     /* By series of the run's profile: this rank's samples, in the store. */
     const struct pps_samples **samples;
+    /* Of a run that is read by region: the time in this rank's regions. */
+    struct pps_ledger ledger;
     /* Complete only on the team's rank 0. Until the census its problems are this rank's. */
     struct pps_run run;
 };
@@ -71,5 +74,8 @@ int pps_batch_unify(struct pps_batch *batch, struct pps_error *error);
 
 /* Collective. Gives rank 0 the statistics and the rates. */
 int pps_batch_reduce(struct pps_batch *batch, struct pps_error *error);
+
+/* Collective. Gives rank 0 the efficiencies. */
+int pps_batch_efficiency(struct pps_batch *batch, struct pps_error *error);
 
 #endif

@@ -21,5 +21,6 @@ library_sources += files(
   'summarise.c',
   'team.c',
   'unify.c',
+  'useful_time.c',
   'whole_runs.c',
 )

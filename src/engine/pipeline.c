@@ -48,7 +48,8 @@ static int reduce_by_file(struct pps_pipeline *pipeline, struct pps_batch *batch
 
     if (pps_pipeline_lap(pipeline, PPS_READ, pps_team_agree(batch->team, status, error)) < 0 ||
         pps_batch_census(batch, &pipeline->source, error) < 0 ||
-        pps_pipeline_lap(pipeline, PPS_UNIFY, pps_batch_unify(batch, error)) < 0)
+        pps_pipeline_lap(pipeline, PPS_UNIFY, pps_batch_unify(batch, error)) < 0 ||
+        pps_batch_efficiency(batch, error) < 0)
         return -1;
     return pps_pipeline_lap(pipeline, PPS_REDUCE,
                             pps_batch_reduce(batch, error) < 0 ? -1 : pps_batch_bin(batch, error));
@@ -95,6 +96,7 @@ int pps_pipeline_run(struct pps_pipeline *pipeline, const struct pps_team *team,
     if (status == 0)
         status = pps_team_agree(team, deliver(pipeline, &batch, error), error);
     for (size_t i = 0; i < count; i++) {
+        pps_ledger_close(&jobs[i].ledger);
         pps_store_free(&jobs[i].store);
         pps_run_free(&jobs[i].run);
         free(jobs[i].samples);

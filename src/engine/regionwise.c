@@ -1,6 +1,7 @@
 #include "engine/regionwise.h"
 
 #include "analysis/communication.h"
+#include "analysis/efficiency.h"
 #include "analysis/missing_ranks.h"
 #include "engine/bins.h"
 #include "engine/exchange.h"
@@ -125,6 +126,9 @@ static int digest_region(struct pps_job *job, uint32_t region, const struct pps_
         return -1;
     if (slice->entered == 0)
         return 0;
+    if (job->ledger.accounts)
+        pps_ledger_book(&job->ledger, &job->store, &profile->regions.items[region],
+                        &slice->samples[pps_profile_metric(profile, PPS_TIME_SELF)]);
     if (reduce_slice(single, slice, tally_of(slice, &job->store), error) < 0)
         return -1;
     return keep_results(profile, region, &single->run.profile, error);
@@ -144,6 +148,8 @@ static int read_share(const struct pps_batch *batch, struct pps_job *job, struct
 
     if (status == 0)
         status = pps_mark_communication(&job->store.profile, batch->options, NULL, error);
+    if (status == 0 && pps_useful_time_is_known(&job->store.profile, batch->options))
+        status = pps_ledger_open(&job->ledger, &job->store, error);
     if (status == 0)
         status = prepare_single(&single, &job->store, error);
     for (uint32_t region = (uint32_t)pps_team_rank(batch->team);
@@ -169,6 +175,7 @@ static void pack_progress(void *value, struct pps_buffer *message)
     for (size_t i = 0; i < progress->batch->count; i++) {
         const struct failure *failure = &progress->failures[i];
 
+        pps_ledger_pack(&progress->batch->jobs[i].ledger, message);
         PPS_PACK(message, *failure);
         if (failure->cause)
             pps_pack_string(message, failure->cause);
@@ -186,6 +193,7 @@ static int merge_progress(void *value, const struct pps_buffer *message, struct 
     for (size_t i = 0; status == 0 && i < progress->batch->count; i++) {
         struct failure sent;
 
+        pps_ledger_unpack(&progress->batch->jobs[i].ledger, &cursor);
         PPS_UNPACK(&cursor, sent);
         if (sent.cause)
             status =
@@ -201,12 +209,14 @@ static int finish_run(struct pps_job *job, const struct failure *failure,
 {
     struct pps_store *outline = &job->store;
     struct pps_run *run = &job->run;
+    struct pps_useful_totals totals = pps_ledger_close(&job->ledger);
 
     if (failure->cause)
         return pps_problems_add(&run->problems, job->planned->path, failure->cause, error);
     run->files = 1;
     run->ranks = outline->claims.count;
     run->locations = outline->locations.count;
+    pps_set_efficiency(run, &totals);
     run->hosts = outline->hosts;
     outline->hosts = (struct pps_hosts){0};
     if (pps_profile_order(&outline->profile, &run->profile, error) < 0 ||

@@ -30,6 +30,8 @@ enum { PPS_FINDING_RANKS = 1000 };
  * communication with other ranks. A zeroed one is not known. */
 struct pps_efficiency {
     bool known;
+    /* No one looked for it. */
+    bool skipped;
     /* The first is the product of the other two. */
     double parallel, load_balance, communication;
     /* Seconds: the ranks' mean and greatest useful time, and their greatest time in all. */

@@ -321,6 +321,16 @@ static void write_profile(struct document *document, const struct pps_run *run)
     end_list(document);
 }
 
+static json_t *efficiency_json(const struct pps_efficiency *efficiency)
+{
+    if (!efficiency->known)
+        return json_null();
+    return json_pack("{sf sf sf sf sf sf}", "parallel", efficiency->parallel, "load_balance",
+                     efficiency->load_balance, "communication", efficiency->communication,
+                     "mean_useful", efficiency->mean_useful, "max_useful", efficiency->max_useful,
+                     "runtime", efficiency->runtime);
+}
+
 static void write_run(struct document *document, const struct pps_run *run)
 {
     uint64_t hosts = run->hosts.names.count + run->unnamed_hosts;
@@ -333,6 +343,8 @@ static void write_run(struct document *document, const struct pps_run *run)
                   number_json(run->total_time), "per_call", run->per_call, "flat", run->flat, "top",
                   run->top, "metrics_chosen", run->metrics_chosen);
 
+    if (!run->efficiency.skipped)
+        set(document, head, "efficiency", efficiency_json(&run->efficiency));
     keep_bytes(document, head, "name", "name_hex", run->name);
     fputs("\n  {", document->stream);
     dump(document, head, JSON_EMBED);

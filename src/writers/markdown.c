@@ -2,6 +2,7 @@
 #include "writers/export.h"
 #include "writers/markdown_text.h"
 #include "writers/region_tables.h"
+#include "writers/verdict_words.h"
 #include "writers/writer.h"
 
 #include <inttypes.h>
@@ -49,11 +50,15 @@ static void add_heading(struct pps_buffer *page, const struct pps_run *run)
         add_name(page, "Note: ", run->profile.notes.items[i]);
         pps_buffer_text(page, "\n\n");
     }
-    for (size_t i = 0; i < run->findings.count; i++) {
+    for (size_t i = 0; i < pps_findings_shown(run); i++) {
         add_name(page, "**Finding** ", run->findings.items[i].kind);
         add_name(page, ": ", run->findings.items[i].message);
         pps_buffer_text(page, "\n\n");
     }
+    if (pps_words_other_findings(page, run))
+        pps_buffer_text(page, "\n\n");
+    if (pps_words_efficiency(page, run))
+        pps_buffer_text(page, "\n\n");
     add_problems(page, &run->problems);
 }
 

@@ -24,6 +24,7 @@ library_sources += files(
   'table.c',
   'text.c',
   'units.c',
+  'verdict_words.c',
 )
 library_sources += files('extrap.c', 'scaling_json.c', 'scaling_text.c')
 subdir('html')

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "writers/region_tables.h"
 #include "writers/units.h"
+#include "writers/verdict_words.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -61,6 +62,7 @@ static void add_count(struct pps_grid *grid, uint64_t count, enum pps_tone tone)
 static void add_run(struct pps_grid *grid, const struct pps_run *run, const char *name)
 {
     struct pps_worst_imbalance worst = pps_overview_worst(run);
+    const struct pps_finding *finding = pps_worst_finding(run);
     bool found = worst.region != PPS_NONE;
 
     pps_grid_row(grid, 0, name, strlen(name), run->files > 0 ? PPS_PLAIN : PPS_ALARM);
@@ -70,7 +72,7 @@ static void add_run(struct pps_grid *grid, const struct pps_run *run, const char
     pps_grid_cell(grid, found ? pps_units_plain(worst.imbalance).text : "-",
                   pps_imbalance_tone(worst.imbalance));
     add_name(grid, found ? run->profile.regions.items[worst.region].name : "");
-    add_count(grid, run->findings.count, PPS_CAUTION);
+    add_name(grid, finding ? finding->kind : "");
     add_count(grid, run->problems.count, PPS_ALARM);
 }
 
@@ -92,8 +94,8 @@ size_t pps_overview_folder(const struct pps_summary *summary)
 void pps_overview_table(struct pps_grid *grid, const struct pps_summary *summary)
 {
     static const struct pps_grid_column columns[] = {
-        {"format", 1, 0},    {"ranks", 5, 0},    {"time", 7, 0},    {"imbal.", 4, 0},
-        {"in region", 2, 0}, {"findings", 3, 0}, {"problems", 6, 0}};
+        {"format", 1, 0},    {"ranks", 5, 0},         {"time", 7, 0},    {"imbal.", 4, 0},
+        {"in region", 2, 0}, {"worst finding", 3, 0}, {"problems", 6, 0}};
     size_t folder = pps_overview_folder(summary);
 
     grid->heading = "run";

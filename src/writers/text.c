@@ -2,6 +2,7 @@
  * of many runs, an overview. */
 #include "writers/overview.h"
 #include "writers/region_tables.h"
+#include "writers/verdict_words.h"
 #include "writers/writer.h"
 
 #include <inttypes.h>
@@ -40,12 +41,20 @@ static void write_heading(struct report *report, const struct pps_run *run)
         pps_buffer_format(&report->text, "Note: %s", run->profile.notes.items[i]);
         end_paragraph(report, 2, PPS_PLAIN);
     }
-    for (size_t i = 0; i < run->findings.count; i++) {
+}
+
+static void write_verdict(struct report *report, const struct pps_run *run)
+{
+    for (size_t i = 0; i < pps_findings_shown(run); i++) {
         const struct pps_finding *finding = &run->findings.items[i];
 
         pps_buffer_format(&report->text, "* %s: %s", finding->kind, finding->message);
-        end_paragraph(report, 2, PPS_CAUTION);
+        end_paragraph(report, 2, pps_finding_is_fault(finding) ? PPS_CAUTION : PPS_PLAIN);
     }
+    if (pps_words_other_findings(&report->text, run))
+        end_paragraph(report, 2, PPS_FAINT);
+    if (pps_words_efficiency(&report->text, run))
+        end_paragraph(report, 2, run->efficiency.known ? PPS_PLAIN : PPS_FAINT);
 }
 
 static void write_left_out(struct report *report, size_t count, const char *noun)
@@ -227,6 +236,7 @@ static int write_run(struct report *report, const struct pps_run *run)
     write_heading(report, run);
     if (left_out > 0)
         write_left_out(report, left_out, "input");
+    write_verdict(report, run);
     if (one_table)
         pps_time_table(&grid, run, headline_rates(), report->style);
     if ((one_table ? write_table(report, &grid, &tables)

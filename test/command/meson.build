@@ -40,6 +40,7 @@ command_tests = [
   'stream',
   'samples',
   'table',
+  'verdict',
 ]
 
 python = find_program('python3')

@@ -117,6 +117,8 @@ static const char *unmet_option(const struct pps_run *run, const struct pps_opti
 static int meet_options(struct pps_summary *loaded, const struct pps_options *options,
                         struct pps_error *error)
 {
+    if (options->comm_regions.count > 0)
+        return pps_error_set(error, "--comm-region needs the samples, which a summary lacks");
     for (size_t i = 0; i < loaded->runs.count; i++) {
         struct pps_run *run = &loaded->runs.items[i];
         const char *option = run->files > 0 ? unmet_option(run, options) : NULL;

@@ -291,6 +291,23 @@ static int read_each(struct reading *reading, const json_t *object, const char *
     return status;
 }
 
+static int read_efficiency(const json_t *head, struct pps_efficiency *efficiency,
+                           struct pps_error *error)
+{
+    json_t *object = json_object_get(head, "efficiency");
+
+    efficiency->skipped = !object;
+    if (!object || json_is_null(object))
+        return 0;
+    efficiency->known = true;
+    if (json_unpack(object, "{sF sF sF sF sF sF}", "parallel", &efficiency->parallel,
+                    "load_balance", &efficiency->load_balance, "communication",
+                    &efficiency->communication, "mean_useful", &efficiency->mean_useful,
+                    "max_useful", &efficiency->max_useful, "runtime", &efficiency->runtime) < 0)
+        return pps_error_set(error, "\"efficiency\" lacks one of its numbers");
+    return 0;
+}
+
 static int read_head(struct reading *reading, const json_t *head, struct pps_error *error)
 {
     struct pps_run *run = reading->run;
@@ -317,7 +334,8 @@ static int read_head(struct reading *reading, const json_t *head, struct pps_err
     run->format = strdup(format);
     if (!run->name || !run->format)
         return pps_error_memory(error);
-    if (read_each(reading, head, "notes", read_note, error) < 0 ||
+    if (read_efficiency(head, &run->efficiency, error) < 0 ||
+        read_each(reading, head, "notes", read_note, error) < 0 ||
         read_each(reading, head, "metrics", read_metric, error) < 0)
         return -1;
     return pps_field_problems(head, &run->problems, error);

@@ -1,0 +1,136 @@
+#include "analysis/efficiency.h"
+
+#include "model/pack.h"
+
+#include <stdlib.h>
+
+/* A longer time, some 35,000 years, is no measurement. It spoils its account. */
+static const double longest_time = 0x1p40;
+static const pps_int128 spoilt = -((pps_int128)1 << 94);
+
+bool pps_useful_time_is_known(const struct pps_profile *profile, const struct pps_options *options)
+{
+    /* A flat region may have been called both within communication and outside it. */
+    if (options->flat || options->no_findings ||
+        pps_profile_metric(profile, PPS_TIME_SELF) == PPS_NONE)
+        return false;
+    for (size_t i = 0; i < profile->regions.count; i++)
+        if (profile->regions.items[i].communication && !profile->regions.items[i].among_threads)
+            return true;
+    return false;
+}
+
+int pps_ledger_open(struct pps_ledger *ledger, const struct pps_store *store,
+                    struct pps_error *error)
+{
+    ledger->accounts = pps_array_zeroed(store->locations.count, sizeof *ledger->accounts);
+    if (!ledger->accounts)
+        return pps_error_memory(error);
+    ledger->count = store->locations.count;
+    return 0;
+}
+
+/* In two halves, because converting to 128 bits is a library call. */
+static pps_int128 units_of(double seconds)
+{
+    if (!(fabs(seconds) < longest_time))
+        return spoilt;
+
+    double scaled = seconds * 0x1p20;
+    int64_t coarse = (int64_t)scaled;
+
+    return (pps_int128)coarse * ((int64_t)1 << 32) + (int64_t)((scaled - (double)coarse) * 0x1p32);
+}
+
+void pps_ledger_book(struct pps_ledger *ledger, const struct pps_store *store,
+                     const struct pps_region *region, const struct pps_samples *self)
+{
+    bool useful = !region->communication || region->among_threads;
+
+    for (size_t i = 0; ledger->accounts && i < self->count; i++) {
+        uint32_t place = pps_samples_place(self, i);
+
+        if (store->locations.items[place].thread != 0)
+            continue;
+
+        pps_int128 units =
+            units_of(self->real ? self->values[i].real : (double)self->values[i].integer);
+
+        ledger->accounts[place].all += units;
+        ledger->accounts[place].useful += useful ? units : 0;
+    }
+}
+
+void pps_ledger_pack(const struct pps_ledger *ledger, struct pps_buffer *message)
+{
+    const uint32_t end = PPS_NONE;
+
+    for (uint32_t place = 0; place < ledger->count; place++) {
+        if (ledger->accounts[place].all != 0 || ledger->accounts[place].useful != 0) {
+            PPS_PACK(message, place);
+            PPS_PACK(message, ledger->accounts[place]);
+        }
+    }
+    PPS_PACK(message, end);
+}
+
+void pps_ledger_unpack(struct pps_ledger *ledger, const char **cursor)
+{
+    struct pps_account sent;
+    uint32_t place;
+
+    for (PPS_UNPACK(cursor, place); place != PPS_NONE; PPS_UNPACK(cursor, place)) {
+        PPS_UNPACK(cursor, sent);
+        /* The receiver's is closed if it could not open the file. */
+        if (place < ledger->count) {
+            ledger->accounts[place].all += sent.all;
+            ledger->accounts[place].useful += sent.useful;
+        }
+    }
+}
+
+void pps_useful_totals_add(struct pps_useful_totals *totals, const struct pps_useful_totals *other)
+{
+    totals->useful += other->useful;
+    totals->ranks += other->ranks;
+    if (other->most_useful > totals->most_useful)
+        totals->most_useful = other->most_useful;
+    if (other->longest > totals->longest)
+        totals->longest = other->longest;
+}
+
+struct pps_useful_totals pps_ledger_close(struct pps_ledger *ledger)
+{
+    struct pps_useful_totals totals = {0};
+
+    for (size_t i = 0; i < ledger->count; i++) {
+        struct pps_account account = ledger->accounts[i];
+
+        if (account.all > 0 && account.useful >= 0 && account.useful <= account.all)
+            pps_useful_totals_add(&totals, &(struct pps_useful_totals){
+                                               account.useful, account.useful, account.all, 1});
+    }
+    free(ledger->accounts);
+    *ledger = (struct pps_ledger){0};
+    return totals;
+}
+
+void pps_set_efficiency(struct pps_run *run, const struct pps_useful_totals *totals)
+{
+    if (run->ranks < 2 || totals->ranks != run->ranks || totals->most_useful == 0)
+        return;
+
+    double most = (double)totals->most_useful * 0x1p-52;
+    double mean = fmin((double)totals->useful * 0x1p-52 / (double)totals->ranks, most);
+    double runtime = (double)totals->longest * 0x1p-52;
+
+    run->efficiency = (struct pps_efficiency){
+        .known = true,
+        .parallel = mean / runtime,
+        .load_balance = mean / most,
+        .communication = most / runtime,
+        .mean_useful = mean,
+        .max_useful = most,
+        .runtime = runtime,
+    };
+}
