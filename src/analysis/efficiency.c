@@ -12,6 +12,7 @@ bool pps_useful_time_is_known(const struct pps_profile *profile, const struct pp
 {
     /* A flat region may have been called both within communication and outside it. */
     if (options->flat || options->no_findings ||
+        pps_strings_contain(&profile->notes, pps_overlap_note) ||
         pps_profile_metric(profile, PPS_TIME_SELF) == PPS_NONE)
         return false;
     for (size_t i = 0; i < profile->regions.count; i++)

@@ -1,6 +1,7 @@
 #include "analysis/verdict.h"
 
 #include "base/text.h"
+#include "model/sink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -134,7 +135,7 @@ int pps_find_hotspot(struct pps_run *run, struct pps_error *error)
     double total = pps_number_value(run->total_time);
     size_t timed = 0;
 
-    if (!(total > 0))
+    if (!(total > 0) || pps_strings_contain(&run->profile.notes, pps_overlap_note))
         return 0;
 
     struct hotspot hot = find_hot_region(&run->profile, total, &timed);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char pps_overlap_note[] =
+    "Self times include any inner regions, and shares are of all regions' times added up.";
 const char pps_summed_calls_note[] =
     "Single calls are not recorded, so a sample is all of a location's calls.";
 

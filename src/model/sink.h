@@ -66,4 +66,7 @@ void pps_sink_job_size(struct pps_sink *sink, uint32_t ranks);
 /* A sentence for the run's notes. It is borrowed: pass a literal. */
 void pps_sink_note(struct pps_sink *sink, const char *note);
 
+/* The note of a file whose regions overlap without saying so, which leaves self times unknown. */
+extern const char pps_overlap_note[];
+
 #endif

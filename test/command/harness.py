@@ -85,6 +85,11 @@ def execute(command, cwd, env):
     return Result(process.returncode, stdout, stderr.decode(errors="backslashreplace"))
 
 
+def missing_ranks(run):
+    """The ranks of each `missing-ranks` finding of a run in the JSON summary."""
+    return [each["ranks"] for each in run["findings"] if each["kind"] == "missing-ranks"]
+
+
 def region(run, *path):
     """The region of a run in the JSON summary that has this call path."""
     return {tuple(each["path"]): each for each in run["regions"]}[path]

@@ -34,7 +34,8 @@ class Profiles(harness.TestCase):
         self.write("run/profile_1.json", profile(1, 2, node(
             "total", 12.0, node("MPI", 7.0), node("a", 4.0, node("MPI", 2.0)))))
         run, = self.summary("run")["runs"]
-        self.assertEqual((run["format"], run["ranks"], run["findings"]), ("arbor", 2, []))
+        self.assertEqual((run["format"], run["ranks"], harness.missing_ranks(run)),
+                         ("arbor", 2, []))
         self.assertEqual(figures(run, ["total", "MPI"], "time", "min", "max"), [3, 7])
         self.assertEqual(figures(run, ["total", "a", "MPI"], "time", "min", "max"), [1, 2])
         self.assertEqual(figures(run, ["total", "a"], "time_self", "min", "max"), [2, 5])
@@ -44,7 +45,7 @@ class Profiles(harness.TestCase):
         self.write("run/profile_0.json", profile(2, 4, node("total", 1.0)))
         run, = self.summary("run")["runs"]
         self.assertEqual(figures(run, ["total"], "time", "max_at"), [{"rank": 2, "thread": 0}])
-        self.assertEqual([each["ranks"] for each in run["findings"]], [[0, 1, 3]])
+        self.assertEqual(harness.missing_ranks(run), [[0, 1, 3]])
 
     def test_other_names_count_only_with_arbors_content(self):
         self.write("runs/renamed/big_7.json", profile(0, 1, node("total", 1.0)))

@@ -97,6 +97,13 @@ class Verdict(harness.TestCase):
             self.assertIn("4 lesser findings", report)
 
     @harness.needs_corpus
+    def test_silence_where_a_format_cannot_tell(self):
+        for name in ("hpctoolkit/v3-mpi-3ranks", "comb/sepout-4ranks"):
+            self.assertIsNone(self.only_run(harness.CORPUS / name / "input")["efficiency"])
+        overlapping = self.only_run(harness.CORPUS / "papi/v60-mpi-nested/input")
+        self.assertEqual(of_kind(overlapping, "hotspot"), [])
+
+    @harness.needs_corpus
     def test_efficiencies_against_cubelib(self):
         checked = 0
         for report, values in cases("values"):

@@ -68,6 +68,11 @@ static int read_file(void *state, struct pps_input *input, struct pps_sink *sink
     return 0;
 }
 
+static bool communicates(const char *name)
+{
+    return strcmp(name, "MPI") == 0;
+}
+
 const struct pps_reader pps_arbor_reader = {
     .name = "arbor",
     .looks_for = "Arbor's profile_N.json or profile_N",
@@ -76,4 +81,6 @@ const struct pps_reader pps_arbor_reader = {
     .create = create,
     .destroy = destroy,
     .read = read_file,
+    .communicates = communicates,
+    .mixes_communication = true,
 };

@@ -151,4 +151,6 @@ const struct pps_reader pps_hpctoolkit_reader = {
     .destroy = destroy,
     .read = read_file,
     .communicates = communicates,
+    /* MPI does much of its waiting in the C library. */
+    .mixes_communication = true,
 };

@@ -76,8 +76,8 @@ static uint32_t declare_event(const struct pps_papi_file *file, uint32_t event,
 static uint32_t declare_estimated_time(const struct pps_papi_file *file, struct pps_sink *sink)
 {
     pps_sink_summed_calls(sink);
-    pps_sink_note(sink, "PAPI 6 records no nesting, so regions may overlap. Self times include any "
-                        "inner regions, and shares are of all regions' times added up.");
+    pps_sink_note(sink, "PAPI 6 records no nesting, so regions may overlap.");
+    pps_sink_note(sink, pps_overlap_note);
     if (file->mhz <= 0) {
         pps_sink_note(sink, "PAPI 6 gave no clock rate, so cycles cannot be turned into time.");
         return PPS_NONE;
