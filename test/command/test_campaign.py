@@ -23,7 +23,7 @@ class Overview(harness.TestCase):
         result = self.assert_same_on_ranks("c", ranks=(2, 7), status=3)
         self.assertEqual(self.rows(result.stdout), [
             ["a", "papi", "4", "7.00", "s", "2.00", "solve"],
-            ["b", "papi", "3", "7.00", "s", "1.80", "solve", "1"],  # 6 / mean(2, 2, 6)
+            ["b", "papi", "3", "7.00", "s", "1.80", "solve", "missing-ranks"],  # 6 / mean(2, 2, 6)
             ["c", "papi", "4", "7.00", "s", "2.00", "solve"],
             ["dead", "papi", "-", "-", "1"]])
         self.assertIn("4 runs in c/, 11 files\nIncomplete: 1 run ", result.stdout)

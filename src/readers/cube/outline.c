@@ -93,7 +93,7 @@ static void mark_communication(struct pps_region *region, const struct pps_cube_
                                         "thread wait"};
 
     /* Score-P gives the paradigm MPI to the root that it puts around an uninstrumented program. */
-    if (strcmp(definition->name, "PARALLEL") == 0 || strcmp(definition->role, "artificial") == 0)
+    if (strcmp(definition->role, "artificial") == 0)
         return;
     if (strcasecmp(definition->paradigm, "mpi") == 0 ||
         strcasecmp(definition->paradigm, "shmem") == 0) {
