@@ -91,17 +91,18 @@ static void mark_communication(struct pps_region *region, const struct pps_cube_
 {
     static const char *const waits[] = {"barrier", "implicit barrier", "task wait", "taskwait",
                                         "thread wait"};
+    const char *paradigm = definition->paradigm ? definition->paradigm : "";
+    const char *role = definition->role ? definition->role : "";
 
     /* Score-P gives the paradigm MPI to the root that it puts around an uninstrumented program. */
-    if (strcmp(definition->role, "artificial") == 0)
+    if (strcmp(role, "artificial") == 0)
         return;
-    if (strcasecmp(definition->paradigm, "mpi") == 0 ||
-        strcasecmp(definition->paradigm, "shmem") == 0) {
+    if (strcasecmp(paradigm, "mpi") == 0 || strcasecmp(paradigm, "shmem") == 0) {
         region->communication = true;
         return;
     }
     for (size_t i = 0; i < PPS_COUNT(waits); i++)
-        if (strcmp(definition->role, waits[i]) == 0)
+        if (strcmp(role, waits[i]) == 0)
             region->communication = region->among_threads = true;
 }
 
