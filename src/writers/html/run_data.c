@@ -215,12 +215,12 @@ json_t *pps_html_run(const struct pps_run *run, size_t runs)
     if (pps_html_select(run, findings, share_of(PAGE_REGIONS, runs), &data.selection)) {
         json_t *metrics = metrics_json(&data);
 
-        body =
-            json_pack("{so sI so sI so sI so}", "findings", findings_json(&data, findings),
-                      "finding_count", (json_int_t)run->findings.count, "regions",
-                      regions_json(&data), "regions_left_out", (json_int_t)data.selection.left_out,
-                      "metrics", metrics, "metrics_left_out", (json_int_t)data.metrics_left_out,
-                      "rank_bins", pps_html_rank_bins(&run->distributions));
+        body = json_pack("{sb so sI so sI so sI so}", "examined", !run->efficiency.skipped,
+                         "findings", findings_json(&data, findings), "finding_count",
+                         (json_int_t)run->findings.count, "regions", regions_json(&data),
+                         "regions_left_out", (json_int_t)data.selection.left_out, "metrics",
+                         metrics, "metrics_left_out", (json_int_t)data.metrics_left_out,
+                         "rank_bins", pps_html_rank_bins(&run->distributions));
     }
     free(data.selection.position);
     return merged(head_json(run, share_of(PAGE_PROBLEMS, runs)), body);

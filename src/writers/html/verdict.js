@@ -27,11 +27,12 @@
     const { findings, finding_count: count } = model.run;
     const list = (some) =>
       element("ol", { class: "findings" }, some.map((one) => findingItem(model, one, onchoose)));
+    const none = model.run.examined ? "No findings." : "Findings were not looked for.";
     const rest = findings.slice(OPEN_FINDINGS);
     return element(
       "div",
       {},
-      count === 0 ? element("p", {}, "No findings.") : list(findings.slice(0, OPEN_FINDINGS)),
+      count === 0 ? element("p", {}, none) : list(findings.slice(0, OPEN_FINDINGS)),
       rest.length > 0 &&
         element("details", {}, element("summary", {}, `${rest.length} more`), list(rest)),
       count > findings.length &&
@@ -81,6 +82,6 @@
       "div",
       { class: model.run.efficiency && "verdict" },
       findingList(model, onchoose),
-      efficiencies(model.run),
+      model.run.examined && efficiencies(model.run),
     );
 }
