@@ -47,6 +47,9 @@ class Run(PageCase):
         self.assertEqual(self.chosen(page), "solve")
         self.assertEqual(self.figures(page, "min", "median", "mean", "max", "max at"),
                          ["2.00 s", "3.50 s", "4.50 s", "9.00 s", "rank 3"])
+        self.assertEqual(page.texts(".heat-map title"), [
+            "Rank 0: 2.00 s", "Rank 1: 3.00 s", "Rank 2: 4.00 s", "Rank 3: 9.00 s"])
+        self.assertEqual([bar.split(": ")[1] for bar in page.texts(".histogram title")], ["1"] * 4)
 
     def test_keyboard(self):
         self.run_of_four()
