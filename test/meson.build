@@ -4,6 +4,7 @@ if not cmocka_dep.found()
 endif
 
 subdir('unit')
+subdir('calibration')
 subdir('library')
 subdir('command')
 subdir('mpi')

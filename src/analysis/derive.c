@@ -1,6 +1,7 @@
 #include "analysis/derive.h"
 
 #include "analysis/filter.h"
+#include "analysis/outliers.h"
 #include "analysis/verdict.h"
 #include "model/store.h"
 
@@ -33,6 +34,8 @@ int pps_derive_run(struct pps_run *run, const struct pps_options *options, struc
     run->efficiency.skipped = options->no_findings;
     if (!options->no_findings &&
         (pps_find_hotspot(run, error) < 0 || pps_find_lost_samples(run, error) < 0))
+        return -1;
+    if (pps_find_outliers(run, options, error) < 0)
         return -1;
     pps_rank_findings(run);
     pps_problems_sort(&run->problems);

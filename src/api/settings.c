@@ -70,6 +70,8 @@ int pps_settings_apply(struct pps_options *options, const char *name, const char
         return set_count(&options->top, name, value, error);
     if (strcmp(name, "opens") == 0)
         return set_count(&options->opens, name, value, error);
+    if (strcmp(name, "ranks-per-node") == 0)
+        return set_count(&options->ranks_per_node, name, value, error);
     if (strcmp(name, "expect-ranks") == 0)
         return set_count(&options->expect_ranks, name, value, error);
     return pps_error_set(error, "there is no option '--%s' with a value", name);

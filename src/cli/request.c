@@ -31,6 +31,7 @@ static const struct flag {
     {"per-call", SETTING, NULL, "a sample is one call, not a rank's sum of calls"},
     {"merge", SETTING, NULL, "all files of a format are one run, wherever they are"},
     {"expect-ranks", SETTING, "N", "a missing rank of the N is a problem"},
+    {"ranks-per-node", SETTING, "N", "N consecutive ranks share a node"},
     {"strict", SETTING, NULL, "any problem is a failure"},
     {"opens", SETTING, "N", "a rank opens at most N files at once (default: 32)"},
     {"quiet", 'q', NULL, "show no progress"},

@@ -2,6 +2,7 @@ library_sources += files(
   'bins.c',
   'census.c',
   'discover.c',
+  'examine.c',
   'exchange.c',
   'export.c',
   'export_piece.c',

@@ -2,6 +2,7 @@
 
 #include "analysis/derive.h"
 #include "engine/bins.h"
+#include "engine/examine.h"
 #include "engine/exchange.h"
 #include "engine/regionwise.h"
 #include "model/pack.h"
@@ -51,8 +52,9 @@ static int reduce_by_file(struct pps_pipeline *pipeline, struct pps_batch *batch
         pps_pipeline_lap(pipeline, PPS_UNIFY, pps_batch_unify(batch, error)) < 0 ||
         pps_batch_efficiency(batch, error) < 0)
         return -1;
-    return pps_pipeline_lap(pipeline, PPS_REDUCE,
-                            pps_batch_reduce(batch, error) < 0 ? -1 : pps_batch_bin(batch, error));
+    if (pps_batch_reduce(batch, error) < 0 || pps_batch_examine(batch, error) < 0)
+        return -1;
+    return pps_pipeline_lap(pipeline, PPS_REDUCE, pps_batch_bin(batch, error));
 }
 
 /* Collective. The same for runs of one file, where reading and reducing take turns. */

@@ -4,6 +4,7 @@
 #include "analysis/efficiency.h"
 #include "analysis/missing_ranks.h"
 #include "engine/bins.h"
+#include "engine/examine.h"
 #include "engine/exchange.h"
 #include "model/order.h"
 #include "model/pack.h"
@@ -161,6 +162,8 @@ static int read_share(const struct pps_batch *batch, struct pps_job *job, struct
             status = digest_region(job, region, &slice, &single, error);
         if (status == 0 && slice.entered > 0)
             status = pps_bins_take_region(batch, job, region, &single, error);
+        if (status == 0 && slice.entered > 0)
+            status = pps_job_examine_region(job, region, &single, batch->options, error);
     }
     reader->close(state);
     pps_run_free(&single.run);
@@ -176,6 +179,7 @@ static void pack_progress(void *value, struct pps_buffer *message)
         const struct failure *failure = &progress->failures[i];
 
         pps_ledger_pack(&progress->batch->jobs[i].ledger, message);
+        pps_spreads_pack(&progress->batch->jobs[i].run.spreads, message);
         PPS_PACK(message, *failure);
         if (failure->cause)
             pps_pack_string(message, failure->cause);
@@ -194,6 +198,8 @@ static int merge_progress(void *value, const struct pps_buffer *message, struct 
         struct failure sent;
 
         pps_ledger_unpack(&progress->batch->jobs[i].ledger, &cursor);
+        if (pps_spreads_unpack(&progress->batch->jobs[i].run.spreads, &cursor, error) < 0)
+            return -1;
         PPS_UNPACK(&cursor, sent);
         if (sent.cause)
             status =
@@ -211,8 +217,10 @@ static int finish_run(struct pps_job *job, const struct failure *failure,
     struct pps_run *run = &job->run;
     struct pps_useful_totals totals = pps_ledger_close(&job->ledger);
 
-    if (failure->cause)
+    if (failure->cause) {
+        run->spreads.count = 0;
         return pps_problems_add(&run->problems, job->planned->path, failure->cause, error);
+    }
     run->files = 1;
     run->ranks = outline->claims.count;
     run->locations = outline->locations.count;
@@ -222,6 +230,7 @@ static int finish_run(struct pps_job *job, const struct failure *failure,
     if (pps_profile_order(&outline->profile, &run->profile, error) < 0 ||
         pps_profile_rename_namesakes(&run->profile, error) < 0)
         return -1;
+    pps_run_renumber_spreads(run);
     return pps_find_missing_ranks(run, outline->claims.items, outline->claims.count,
                                   options->expect_ranks, error);
 }

@@ -27,6 +27,8 @@ struct pps_options {
     /* Search no folder below those named, and no archive. */
     bool shallow;
     uint32_t expect_ranks;
+    /* For files that record no hosts: so many consecutive ranks share one. 0 if unknown. */
+    uint32_t ranks_per_node;
     /* The most files that a rank opens at once, or 0 for the default. */
     uint32_t opens;
     /* Filters: names of metrics or rates; globs for a region's path or last name; a count. */

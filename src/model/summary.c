@@ -18,6 +18,7 @@ void pps_run_free(struct pps_run *run)
     for (size_t i = 0; i < run->findings.count; i++)
         free_finding(&run->findings.items[i]);
     free(run->findings.items);
+    free(run->spreads.items);
     pps_problems_free(&run->problems);
     pps_hosts_free(&run->hosts);
     pps_distributions_free(&run->distributions);

@@ -6,6 +6,7 @@
 #include "model/hosts.h"
 #include "model/problem.h"
 #include "model/profile.h"
+#include "model/spread.h"
 
 struct pps_figure {
     char *name;
@@ -23,8 +24,6 @@ struct pps_finding {
     /* By name. */
     PPS_ARRAY(struct pps_figure) figures;
 };
-
-enum { PPS_FINDING_RANKS = 1000 };
 
 /* The POP efficiencies, from 0 to 1, of the time that each rank's main thread spends outside
  * communication with other ranks. A zeroed one is not known. */
@@ -60,6 +59,8 @@ struct pps_run {
     struct pps_profile profile;
     /* Empty unless the options ask for them. */
     struct pps_distributions distributions;
+    /* Empty once the findings are made. */
+    pps_spreads spreads;
     PPS_ARRAY(struct pps_finding) findings;
     pps_problems problems;
 };

@@ -4,3 +4,4 @@ library_sources += files(
   'moments.c',
   'selection.c',
 )
+library_sources += files('exact_sum.c', 'moments.c', 'selection.c', 'tail.c')

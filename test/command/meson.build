@@ -28,6 +28,7 @@ command_tests = [
   'hpcsummary',
   'html_data',
   'library',
+  'outliers',
   'outputs',
   'page_analyses',
   'page_campaign',

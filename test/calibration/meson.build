@@ -1,0 +1,2 @@
+calibrate = executable('calibrate', 'calibrate.c', 'trial.c', dependencies: core_dep)
+test('calibration', calibrate, args: ['--check'], suite: 'unit', timeout: 120)

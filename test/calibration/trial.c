@@ -1,0 +1,154 @@
+#include "trial.h"
+
+#include "analysis/derive.h"
+#include "engine/examine.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { REGIONS = 3, LARGEST_NODE = 64 };
+
+const char *const noise_names[NOISES] = {"normal, 2%", "normal, 5%", "exponential, 2%",
+                                         "Student's t(3), 1%"};
+
+/* The ranks from `first` up to `end` are slow in the region. */
+struct plant {
+    uint32_t region, first, end;
+};
+
+static void require(bool holds)
+{
+    if (!holds) {
+        fputs("calibrate: the analysis failed\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+}
+
+/* SplitMix64, as a number between 0 and 1. */
+static double uniform(uint64_t *seed)
+{
+    uint64_t bits = *seed += 0x9e3779b97f4a7c15;
+
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return ((double)((bits ^ bits >> 31) >> 12) + 0.5) * 0x1p-52;
+}
+
+/* Box and Muller's method for the normal distribution, and Bailey's for Student's. */
+static double draw(enum noise noise, uint64_t *seed)
+{
+    double radius = uniform(seed);
+
+    if (noise == EXPONENTIAL_2)
+        return -0.02 * log(radius);
+
+    double side = cos(2 * M_PI * uniform(seed));
+
+    if (noise == STUDENT_1)
+        return 0.01 * side * sqrt(3 * (pow(radius, -2.0 / 3) - 1));
+    return (noise == NORMAL_2 ? 0.02 : 0.05) * side * sqrt(-2 * log(radius));
+}
+
+/* A region's `time` and `time_self` are the same samples. */
+static void add_region(struct pps_job *job, const char *name, const struct pps_samples *samples)
+{
+    struct pps_profile *profile = &job->run.profile;
+    struct pps_error error;
+    uint32_t region;
+    uint32_t metric;
+    uint32_t id;
+
+    require(pps_profile_add_region(profile, PPS_NONE, name, strlen(name), &region, &error) == 0);
+    profile->regions.items[region].tally = (struct pps_tally){
+        pps_number_integer(samples->count), samples->count, samples->count, samples->count};
+    for (size_t i = 0; i < PPS_WEIGHTS; i++) {
+        require(pps_profile_add_metric(profile, pps_weight_metrics[i], "s", PPS_COUNTER, &metric,
+                                       &error) == 0);
+        require(pps_profile_add_series(profile, region, metric, &id, &error) == 0);
+        profile->series.items[id].real = true;
+        profile->series.items[id].statistics.count = samples->count;
+        job->samples[id] = samples;
+    }
+}
+
+static void make_run(struct pps_job *job, struct pps_samples *samples, struct trial trial,
+                     struct plant plant, uint64_t *seed)
+{
+    static const char *const names[REGIONS] = {"assemble", "solve", "update"};
+    static const double seconds[REGIONS] = {30, 50, 20};
+
+    job->run.ranks = job->run.locations = trial.ranks;
+    for (uint32_t rank = 0; rank < trial.ranks; rank++)
+        require(PPS_PUSH(job->store.locations, (struct pps_location){rank, 0}));
+    for (uint32_t region = 0; region < REGIONS; region++) {
+        for (uint32_t rank = 0; rank < trial.ranks; rank++) {
+            double time = seconds[region] * fmax(1 + draw(trial.noise, seed), 0.1);
+
+            if (region == plant.region && rank >= plant.first && rank < plant.end)
+                time *= trial.factor;
+            require(pps_samples_add(&samples[region], pps_number_real(time), rank));
+        }
+        add_region(job, names[region], &samples[region]);
+    }
+}
+
+static bool was_found(const struct pps_run *run, enum fault fault, struct plant plant)
+{
+    for (size_t i = 0; i < run->findings.count; i++) {
+        const struct pps_finding *finding = &run->findings.items[i];
+        bool straggler = strcmp(finding->kind, "straggler") == 0;
+        bool node = strcmp(finding->kind, "slow-node") == 0;
+
+        if (fault == NO_FAULT && (straggler || node || strcmp(finding->kind, "imbalance") == 0))
+            return true;
+        if (fault != NO_FAULT && (fault == SLOW_RANK ? straggler : node) &&
+            finding->region == plant.region && finding->ranks.count == plant.end - plant.first &&
+            finding->ranks.items[0] == plant.first &&
+            finding->ranks.items[finding->ranks.count - 1] == plant.end - 1)
+            return true;
+    }
+    return false;
+}
+
+static uint32_t ranks_per_node(uint32_t ranks)
+{
+    uint32_t size = 2;
+
+    while (size < LARGEST_NODE && size * size < ranks)
+        size *= 2;
+    return size;
+}
+
+static struct plant choose_plant(struct trial trial, uint64_t *seed)
+{
+    uint32_t size = trial.fault == SLOW_NODE ? ranks_per_node(trial.ranks) : 1;
+    uint32_t places = trial.ranks / size;
+    uint32_t first = (uint32_t)(uniform(seed) * places) * size;
+    uint32_t region = (uint32_t)(uniform(seed) * REGIONS);
+
+    return (struct plant){region, first, trial.fault == NO_FAULT ? first : first + size};
+}
+
+bool run_trial(struct trial trial, uint64_t *seed)
+{
+    struct pps_options options = {.ranks_per_node = ranks_per_node(trial.ranks)};
+    struct plant plant = choose_plant(trial, seed);
+    struct pps_samples samples[REGIONS] = {0};
+    const struct pps_samples *by_series[REGIONS * PPS_WEIGHTS];
+    struct pps_job job = {.samples = by_series};
+    struct pps_batch batch = {pps_team_alone(), NULL, &options, &job, 1};
+    struct pps_error error;
+
+    make_run(&job, samples, trial, plant, seed);
+    require(pps_batch_reduce(&batch, &error) == 0 && pps_batch_examine(&batch, &error) == 0 &&
+            pps_derive_run(&job.run, &options, &error) == 0);
+
+    bool found = was_found(&job.run, trial.fault, plant);
+
+    for (size_t i = 0; i < REGIONS; i++)
+        pps_samples_free(&samples[i]);
+    pps_store_free(&job.store);
+    pps_run_free(&job.run);
+    return found;
+}
