@@ -26,7 +26,8 @@ static void assert_table(const char *name, size_t depth, size_t columns, const c
     pps_grid_cell(&grid, "1", PPS_PLAIN);
     pps_grid_cell(&grid, "", PPS_PLAIN);
     pps_grid_cell(&grid, "2000", PPS_ALARM);
-    assert_int_equal(pps_grid_write(&grid, &(struct pps_style){columns, false}, stream, &error), 0);
+    assert_int_equal(pps_grid_write(&grid, &(struct pps_style){.columns = columns}, stream, &error),
+                     0);
     fclose(stream);
     assert_string_equal(text, expected);
     free(text);
