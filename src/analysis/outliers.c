@@ -2,6 +2,7 @@
 
 #include "analysis/run_time.h"
 #include "base/text.h"
+#include "base/units.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,13 +38,16 @@ static void add_region(struct wording *wording, const char *before)
     pps_profile_path_text(&wording->run->profile, wording->spread->region, &path);
     pps_buffer_text(&wording->text, before);
     add_name(wording, pps_buffer_string(&path));
+    /* The times are self times, which are not those of the region's row in a report. */
+    if (pps_profile_has_children(&wording->run->profile, wording->spread->region))
+        pps_buffer_text(&wording->text, " itself");
     wording->text.failed |= path.failed;
     pps_buffer_free(&path);
 }
 
 static void add_seconds(struct wording *wording, const char *before, double seconds)
 {
-    pps_buffer_format(&wording->text, seconds < 999.5 ? "%s%.3g s" : "%s%.0f s", before, seconds);
+    pps_buffer_format(&wording->text, "%s%s", before, pps_units_seconds(seconds).text);
 }
 
 static void add_ranks(struct wording *wording, const struct pps_slow_group *group)

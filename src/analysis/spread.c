@@ -8,6 +8,9 @@
 /* Ranks are out of balance only if the slowest takes this many times the mean. */
 static const double uneven_ratio = 1.15;
 
+/* A straggler's excess is at least this share of the slowest's, or it is not named beside it. */
+static const double least_excess_share = 0.02;
+
 struct examination {
     const struct pps_rank_time *times;
     size_t count;
@@ -176,6 +179,21 @@ static void add_up(struct pps_spread *spread, const struct pps_rank_time *times,
     }
 }
 
+/* How many of the descending values lead. */
+static size_t count_stragglers(const double *values, size_t count)
+{
+    size_t stragglers = pps_tail_outliers(values, count);
+
+    if (stragglers < 2)
+        return stragglers;
+
+    double median = pps_sorted_at(values, count, 0.5);
+
+    while (values[stragglers - 1] - median < least_excess_share * (values[0] - median))
+        stragglers--;
+    return stragglers;
+}
+
 static bool examine(struct examination *exam, struct pps_layout layout, struct pps_spread *spread)
 {
     struct pps_slow_hosts hosts;
@@ -191,7 +209,7 @@ static bool examine(struct examination *exam, struct pps_layout layout, struct p
 
     pps_sort_descending(exam->values, rest);
 
-    size_t stragglers = pps_tail_outliers(exam->values, rest);
+    size_t stragglers = count_stragglers(exam->values, rest);
 
     if (stragglers > 0)
         describe_stragglers(exam, exam->values[stragglers - 1], exam->values[0],

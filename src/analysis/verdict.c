@@ -85,18 +85,30 @@ static void add_path(struct pps_buffer *message, const struct pps_profile *profi
     add_name(message, region);
 }
 
+/* A sampler's program stands at the root, and again below it as one of the loaded files. */
+static bool repeats_root(const struct pps_profile *profile, const struct pps_region *region)
+{
+    if (region->parent == PPS_NONE)
+        return false;
+
+    const struct pps_region *parent = &profile->regions.items[region->parent];
+
+    return parent->parent == PPS_NONE && parent->name_length == region->name_length &&
+           memcmp(parent->name, region->name, region->name_length) == 0;
+}
+
 static void describe_hotspot(struct pps_buffer *message, const struct pps_profile *profile,
                              struct hotspot hot)
 {
     const struct pps_region *region = &profile->regions.items[hot.region];
-    bool has_children = hot.region + 1 < profile->regions.count && region[1].parent == hot.region;
+    bool repeats = repeats_root(profile, region);
 
     pps_buffer_format(message, "%.1f%% of the measured time is spent %sin ", 100 * hot.share,
                       region->communication ? "communicating or waiting " : "");
     add_name(message, region);
-    if (has_children)
+    if (repeats || pps_profile_has_children(profile, hot.region))
         pps_buffer_text(message, hot.weight == PPS_WEIGHT_SELF ? " itself" : " and below it");
-    if (region->parent != PPS_NONE) {
+    if (region->parent != PPS_NONE && !repeats) {
         pps_buffer_text(message, ", under ");
         add_path(message, profile, region->parent, NAMED_CALLERS);
     }

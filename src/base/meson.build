@@ -1,1 +1,10 @@
-library_sources += files('arena.c', 'array.c', 'buffer.c', 'decimal.c', 'error.c', 'index.c', 'text.c')
+library_sources += files(
+  'arena.c',
+  'array.c',
+  'buffer.c',
+  'decimal.c',
+  'error.c',
+  'index.c',
+  'text.c',
+  'units.c',
+)

@@ -200,6 +200,14 @@ size_t pps_profile_path(const struct pps_profile *profile, uint32_t region, uint
     return length;
 }
 
+bool pps_profile_has_children(const struct pps_profile *profile, uint32_t region)
+{
+    for (size_t id = (size_t)region + 1; id < profile->regions.count; id++)
+        if (profile->regions.items[id].parent == region)
+            return true;
+    return false;
+}
+
 void pps_profile_path_text(const struct pps_profile *profile, uint32_t region,
                            struct pps_buffer *out)
 {

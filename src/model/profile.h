@@ -146,6 +146,8 @@ size_t pps_profile_path(const struct pps_profile *profile, uint32_t region, uint
 void pps_profile_path_text(const struct pps_profile *profile, uint32_t region,
                            struct pps_buffer *out);
 
+bool pps_profile_has_children(const struct pps_profile *profile, uint32_t region);
+
 static inline bool pps_region_has_histogram(const struct pps_region *region)
 {
     return region->time_histogram[0] > 0;

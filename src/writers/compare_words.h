@@ -3,7 +3,7 @@
 #define PPS_WRITERS_COMPARE_WORDS_H
 
 #include "analysis/compare.h"
-#include "writers/units.h"
+#include "base/units.h"
 
 /* Sentences are appended to `text`, and the names in them by `add_name`. */
 struct pps_prose {

@@ -23,7 +23,6 @@ library_sources += files(
   'style.c',
   'table.c',
   'text.c',
-  'units.c',
   'verdict_words.c',
 )
 library_sources += files('extrap.c', 'scaling_json.c', 'scaling_text.c')

@@ -2,8 +2,8 @@
 
 #include "analysis/run_time.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "writers/region_tables.h"
-#include "writers/units.h"
 #include "writers/verdict_words.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "writers/region_tables.h"
 
+#include "base/units.h"
 #include "writers/sparkline.h"
-#include "writers/units.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Scaling studies for people: the run at each point, the regions that stop scaling, all regions. */
+#include "base/units.h"
 #include "writers/grid.h"
 #include "writers/scaling.h"
-#include "writers/units.h"
 
 #include <stdlib.h>
 

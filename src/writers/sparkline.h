@@ -2,8 +2,8 @@
 #ifndef PPS_WRITERS_SPARKLINE_H
 #define PPS_WRITERS_SPARKLINE_H
 
+#include "base/units.h"
 #include "model/distribution.h"
-#include "writers/units.h"
 
 /* A bin with a single sample never looks empty, however full the others are. */
 struct pps_label pps_sparkline(const uint64_t counts[PPS_SPARK_BINS], bool utf8);

@@ -1,6 +1,6 @@
 #include "writers/verdict_words.h"
 
-#include "writers/units.h"
+#include "base/units.h"
 
 #include <string.h>
 

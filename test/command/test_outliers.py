@@ -42,8 +42,9 @@ class Outliers(harness.TestCase):
     def test_straggler_with_more_work(self):
         run = self.papi([[thread(15, 3 * 10**10) if rank == 5 else thread(5)] for rank in range(9)])
         self.assertEqual(self.only("straggler", [5], 10, run),
-                         "Rank 5 spends 15 s in main/solve, against a median of 5 s on the other "
-                         "ranks: 10 s more. It did more work: 3.00 times the usual instructions.")
+                         "Rank 5 spends 15.0 s in main/solve, against a median of 5.00 s on the "
+                         "other ranks: 10.0 s more. It did more work: 3.00 times the usual "
+                         "instructions.")
         self.assert_same_on_ranks(run, "-f", "json", ranks=(1, 2, 7))
         self.assertEqual(self.findings(run, "--per-call"), [])
         self.assertEqual(self.findings(run, "--comm-region", "solve"), [])
@@ -61,11 +62,23 @@ class Outliers(harness.TestCase):
         run = self.papi([[thread(0.02 if rank == 5 else 0.001)] for rank in range(9)])
         self.assertEqual(self.findings(run), [])
 
+    def test_slight_excess_is_not_named_beside_a_great_one(self):
+        run = self.papi([[thread({0: 36, 39: 0.03}.get(rank, 0.008))] for rank in range(40)])
+        self.assertIn("median of 8.00 ms", self.only("straggler", [0], 35.992, run))
+
+    def test_self_time_is_called_so(self):
+        table = self.write("times.csv", "rank,region,time\n" + "".join(
+            f"{rank},main/solve,{9 if rank == 1 else 5}\n{rank},main/solve/dot,2\n"
+            for rank in range(9)))
+        self.assertIn("spends 7.00 s in main/solve itself,",
+                      self.only("straggler", [1], 4, "--input-format", "table", table))
+
     def test_slow_node_or_two_humps(self):
         run = self.papi([[thread(9 if rank // 4 == 2 else 5)] for rank in range(16)])
         self.assertIn("Node 2 ",
                       self.only("slow-node", [8, 9, 10, 11], 4, run, "--ranks-per-node", "4"))
-        self.assertIn("4 spend about 9 s and 12 about 5 s", self.only("imbalance", [8], 3, run))
+        self.assertIn("4 spend about 9.00 s and 12 about 5.00 s",
+                      self.only("imbalance", [8], 3, run))
 
     def test_hosts_of_the_files(self):
         table = self.write("times.csv", "rank,host,region,time\n" + "".join(

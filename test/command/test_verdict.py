@@ -65,6 +65,10 @@ class Verdict(harness.TestCase):
         self.assertEqual(hot["message"],
                          "38.1% of the measured time is spent in solve, under main.")
 
+    def test_hot_program_is_named_once(self):
+        (hot,) = of_kind(self.rows("region,time\napp,4\napp/app,3\napp/libm,1\n"), "hotspot")
+        self.assertEqual(hot["message"], "75.0% of the measured time is spent in app itself.")
+
     def test_hot_path(self):
         leaves = "".join(f"main/step/part{i},1\n" for i in range(7))
         run = self.rows(f"region,time\nmain,10\nmain/io,1.5\nmain/step,7\n{leaves}")

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "writers/units.h"
+#include "base/units.h"
 
 #include <math.h>
 

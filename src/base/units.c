@@ -1,4 +1,4 @@
-#include "writers/units.h"
+#include "base/units.h"
 
 #include "base/array.h"
 

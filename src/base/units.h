@@ -1,7 +1,7 @@
 /* Numbers for people: three significant digits, in a unit that suits the value. All is ASCII, and
  * what is not finite is "-". */
-#ifndef PPS_WRITERS_UNITS_H
-#define PPS_WRITERS_UNITS_H
+#ifndef PPS_BASE_UNITS_H
+#define PPS_BASE_UNITS_H
 
 /* Returned by value, so that f(pps_units_seconds(t).text) needs no buffer. */
 struct pps_label {
