@@ -22,9 +22,9 @@ class Overview(harness.TestCase):
         (self.scratch / "c/b/rank_000001.json").unlink()
         result = self.assert_same_on_ranks("c", ranks=(2, 7), status=3)
         self.assertEqual(self.rows(result.stdout), [
-            ["a", "papi", "4", "7.00", "s", "2.00", "solve"],
+            ["a", "papi", "4", "7.00", "s", "2.00", "solve", "straggler"],
             ["b", "papi", "3", "7.00", "s", "1.80", "solve", "missing-ranks"],  # 6 / mean(2, 2, 6)
-            ["c", "papi", "4", "7.00", "s", "2.00", "solve"],
+            ["c", "papi", "4", "7.00", "s", "2.00", "solve", "straggler"],
             ["dead", "papi", "-", "-", "1"]])
         self.assertIn("4 runs in c/, 11 files\nIncomplete: 1 run ", result.stdout)
         self.assertIn("c/dead/rank_000000.json", result.stderr)
@@ -41,7 +41,7 @@ class Overview(harness.TestCase):
     def test_a_region_filter_narrows_the_imbalance_but_not_the_time(self):
         self.campaign("a", "b", "c", "d")
         self.assertEqual(self.rows(self.run_command("c", "--region=io").stdout)[0][3:],
-                         ["7.00", "s", "1.00", "io"])
+                         ["7.00", "s", "1.00", "io", "straggler"])
 
     def test_a_tiny_region_is_not_the_worst(self):
         self.campaign("b", "c", "d")
