@@ -38,6 +38,11 @@ declare -A packages=(
         shellcheck      has_program shellcheck
         flake8          has_program flake8
         mypy            has_program mypy'
+    [fuzz]='
+        python3         has_program python3
+        libcmocka-dev   has_library cmocka
+        clang           has_program clang
+        libclang-rt-dev  ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*'
     [web]='
         npm             has_program npm'
     [bench]='

@@ -1,0 +1,12 @@
+fuzz_sources = files('cube.c', 'readers.c', 'targets.c')
+
+fuzz_replay = executable('replay', 'replay.c', fuzz_sources, dependencies: core_dep)
+test('fuzz_replay', python, args: files('test_replay.py'), depends: fuzz_replay, suite: 'unit',
+  env: {'REPLAY': fuzz_replay.full_path(), 'PYTHONDONTWRITEBYTECODE': '1',
+    'PYTHONPATH': meson.project_source_root() / 'test/command'} + command_env,
+  timeout: 120)
+
+# Only scripts/fuzz sets up such a build.
+if '-fsanitize=fuzzer-no-link' in get_option('c_args')
+  executable('fuzzer', fuzz_sources, dependencies: core_dep, link_args: '-fsanitize=fuzzer')
+endif

@@ -1,0 +1,103 @@
+"""Good inputs for each fuzz target, from the command tests' fixtures, which must be on PYTHONPATH.
+
+`seeds.py FOLDER` writes FOLDER/TARGET/NUMBER, and FOLDER/report.cubex for specs to remap.
+"""
+
+import sys
+from pathlib import Path
+
+import arbor_files
+import hpcrun_files
+import test_arbor_reader
+import test_comb
+import test_cube_reader
+import test_cube_remap
+import test_hpctoolkit_reader
+import test_table
+from papi_files import Call, Reads, Total, layout6, layout7
+from test_cube_remap import metric, spec
+
+ROOT = Path(__file__).resolve().parents[2]
+
+FORMULAS = [
+    "-(1.5e1 + .5) * 2 ^ 3 / metric::visits(i) - metric::fixed::time(e)",
+    "max(sqrt(metric::time()), abs(-2)) + floor(log(9)) * sgn(1 xor 0) + (not 1 <= 2 or 0)",
+    '(lowercase(${cube::region::name}[${calculation::region::id}]) =~ /^(ma|lo){1,2}[a-z]*$/)'
+    ' and "a" seq "A" // why\n',
+    "{ while (${i} < 5) { ${x}[${i}] = metric::time(e); ${i} = ${i} + 1; };"
+    " if (${x}[1] > 2) { return 1; } elseif (${g}[0] != 0) { return 2; } else { return 3; }; }",
+    "${g}[${calculation::callpath::id}] * ${cube::callpath::calleeid}[${cube::#callpaths} - 1]",
+]
+INIT = '{ global(g); ${g}[1] = 7; cube::metric::set::idle("value", "VOID"); }'
+
+
+def arbor():
+    node = arbor_files.node
+    profile = arbor_files.profile(0, 2, node("total", 9, node("a", 6.0, node("MPI", 1.5e-3))))
+    return [text for each in (profile, test_arbor_reader.METERS)
+            for text in (each, *test_arbor_reader.saved_again(each).values())]
+
+
+def cube():
+    report = test_cube_reader.sample_report()
+    packed = [report.pack(), report.pack(order=">", dense=True), report.pack(compress=True),
+              test_cube_remap.hybrid().pack()]
+    # See fit_anchor in cube.c.
+    return [report.pack(gzip_anchor=True), *(each.rstrip(b"\0") for each in packed)]
+
+
+def hpcrun():
+    run = test_hpctoolkit_reader
+    return [hpcrun_files.profile(run.METRICS, run.MODULES, run.NODES, layout)
+            for layout in hpcrun_files.LAYOUTS]
+
+
+def papi():
+    steps = [Call("step", 10, {"E": Reads(9, [2, 5])}), Call("step", 20, {"E": 10})]
+    files = [layout7([Call("main", 100, {"E": 25}, steps)], [Call("side", 5, {"E": 1})]),
+             layout6({7: [Total("main", 2, 4000, {"E": 3})]})]
+    return [*files, *(b"".join(each.splitlines()) for each in files),
+            (ROOT / "test/example/measurements/rank_000001.json").read_bytes()]
+
+
+def saved():
+    text = (ROOT / "test/command/saved/parprofsum-1.json").read_text()
+    return [text, "".join(line.strip() for line in text.splitlines())]
+
+
+def specs():
+    kinds = ("PREDERIVED_EXCLUSIVE", "PREDERIVED_INCLUSIVE", "POSTDERIVED")
+    return [test_cube_remap.builtin_spec(True), *(
+        spec(metric("time", metric("part", formula=formula, kind=kinds[number % 3], init=INIT)),
+             metric("visits", dtype="INTEGER"))
+        for number, formula in enumerate(FORMULAS))]
+
+
+def table():
+    return [test_table.WIDE, *test_table.SAME.values()]
+
+
+def text():
+    return [test_comb.rank_file(0), hpcrun_files.log(56, 12, 34, 1),
+            "SUMMARY: total: 9, recorded: 56, blocked: 12, errors: 34, intervals: 9 (susp: 0)\n",
+            "# mine\nSCOREP_REGION_NAMES_BEGIN\n EXCLUDE s* a\\ b\n INCLUDE MANGLED _Z[0-9]?\n"
+            "SCOREP_REGION_NAMES_END\nSCOREP_FILE_NAMES_BEGIN EXCLUDE *.f SCOREP_FILE_NAMES_END\n",
+            hpcrun_files.name(3, 1), "Comb_01_proc0003", "rank_000001.json", "profile_2.json",
+            "timers.rank3.csv", "profile.cubex", "study/app.p64.n1e3.x=0.5.r2/scorep_4_sum"]
+
+
+TARGETS = {"arbor": arbor, "cube": cube, "hpcrun": hpcrun, "papi": papi, "saved": saved,
+           "spec": specs, "table": table, "text": text}
+
+
+def write(folder):
+    for target, seeds in TARGETS.items():
+        (folder / target).mkdir(parents=True, exist_ok=True)
+        for number, seed in enumerate(seeds()):
+            (folder / target / str(number)).write_bytes(
+                seed.encode() if isinstance(seed, str) else seed)
+    (folder / "report.cubex").write_bytes(test_cube_remap.hybrid().pack())
+
+
+if __name__ == "__main__":
+    write(Path(sys.argv[1]))
