@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "console/signals.h"
 #include "engine/launch.h"
 
 #include <signal.h>
@@ -48,6 +49,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     if (pps_launch_start(take_mpi_option(&argc, argv), &team, &error) < 0)
         return pps_launch_rank() == 0 ? (int)pps_console_fail(pps_team_alone(), &error) : 0;
+    pps_signals_catch(team);
 
     enum pps_exit status = dispatch(team, argc, argv);
 

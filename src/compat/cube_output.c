@@ -4,47 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const int ending_signals[] = {SIGHUP, SIGINT, SIGTERM};
-
-/* A signal handler can reach nothing but globals. */
-static struct {
-    bool is_set;
-    char path[PATH_MAX];
-    struct sigaction before[PPS_COUNT(ending_signals)];
-} guard;
-
-static void restore_signals(void)
-{
-    for (size_t i = 0; i < PPS_COUNT(ending_signals); i++)
-        sigaction(ending_signals[i], &guard.before[i], NULL);
-}
-
-static void remove_and_end(int number)
-{
-    unlink(guard.path);
-    restore_signals();
-    raise(number);
-}
-
-/* Every rank guards the file, since a launcher may kill the others once the first has ended. */
-static void guard_file(const char *path)
-{
-    const struct sigaction action = {.sa_handler = remove_and_end};
-
-    snprintf(guard.path, sizeof guard.path, "%s", path);
-    for (size_t i = 0; i < PPS_COUNT(ending_signals); i++)
-        sigaction(ending_signals[i], NULL, &guard.before[i]);
-    for (size_t i = 0; i < PPS_COUNT(ending_signals); i++)
-        if (guard.before[i].sa_handler != SIG_IGN)
-            sigaction(ending_signals[i], &action, NULL);
-    guard.is_set = true;
-}
 
 static int check_place(const char *path, const char *const *inputs, size_t input_count,
                        struct pps_error *error)
@@ -72,25 +34,6 @@ int pps_cube_output_check(const struct pps_team *team, const char *path, const c
     return pps_team_agree(team, failed ? -1 : 0, error);
 }
 
-/* Signals wait until the new file is guarded. */
-static int create_file(struct pps_output_file *file, const char *path, struct pps_error *error)
-{
-    sigset_t ending;
-    sigset_t before;
-
-    sigemptyset(&ending);
-    for (size_t i = 0; i < PPS_COUNT(ending_signals); i++)
-        sigaddset(&ending, ending_signals[i]);
-    pthread_sigmask(SIG_BLOCK, &ending, &before);
-
-    int status = pps_output_open(file, path, error);
-
-    if (status == 0)
-        guard_file(file->temporary);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return status;
-}
-
 static int join_file(const struct pps_team *team, struct pps_cube_output *output, const char *path,
                      struct pps_error *error)
 {
@@ -101,9 +44,10 @@ static int join_file(const struct pps_team *team, struct pps_cube_output *output
 
     int status = pps_team_broadcast(team, &name, error);
 
+    /* Every rank guards the file, since a launcher may kill the others once the first has ended. */
+    if (status == 0 && pps_team_rank(team) != 0)
+        status = pps_output_share(&output->file, name.data, error);
     if (status == 0) {
-        if (!guard.is_set)
-            guard_file(name.data);
         output->writer.descriptor = open(name.data, O_WRONLY | O_CLOEXEC);
         output->is_open = output->writer.descriptor >= 0;
         if (!output->is_open)
@@ -124,7 +68,7 @@ int pps_cube_output_open(const struct pps_team *team, struct pps_cube_output *ou
 
     if (status == 0 && pps_team_rank(team) == 0 &&
         (check_place(path, inputs, input_count, error) < 0 ||
-         create_file(&output->file, path, error) < 0))
+         pps_output_open(&output->file, path, error) < 0))
         status = -1;
     if (pps_team_agree(team, status, error) < 0)
         return -1;
@@ -152,9 +96,6 @@ void pps_cube_output_discard(struct pps_cube_output *output)
     if (output->is_open)
         close(output->writer.descriptor);
     pps_output_discard(&output->file);
-    if (guard.is_set)
-        restore_signals();
-    guard.is_set = false;
     pps_cube_writer_free(&output->writer);
     *output = (struct pps_cube_output){0};
 }

@@ -1,6 +1,5 @@
 /* A report that the ranks write together, and that appears whole or not at all. All ranks must see
- * the same file system. One can be open at a time: while it is, a signal that ends the program
- * removes the temporary file. */
+ * the same file system. */
 #ifndef PPS_COMPAT_CUBE_OUTPUT_H
 #define PPS_COMPAT_CUBE_OUTPUT_H
 
@@ -12,7 +11,7 @@
 struct pps_cube_output {
     /* For pps_cube_write, on any rank. */
     struct pps_cube_writer writer;
-    /* Rank 0's. */
+    /* Rank 0's, which the others share. */
     struct pps_output_file file;
     /* Whether the writer's descriptor is to be closed. */
     bool is_open;

@@ -10,6 +10,47 @@
 
 enum { MOST_LINKS = 40, MOST_ATTEMPTS = 10000 };
 
+/* The files that have a temporary one. A signal handler reads it, so signals wait for a change. */
+static struct pps_output_file *unpublished;
+
+static void hold_signals(sigset_t *before)
+{
+    sigset_t all;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, before);
+}
+
+/* Call it with signals held. */
+static void remember_temporary(struct pps_output_file *file, char *temporary)
+{
+    file->temporary = temporary;
+    file->next = unpublished;
+    unpublished = file;
+}
+
+static void forget_temporary(struct pps_output_file *file)
+{
+    sigset_t before;
+
+    hold_signals(&before);
+    for (struct pps_output_file **link = &unpublished; *link; link = &(*link)->next) {
+        if (*link == file) {
+            *link = file->next;
+            break;
+        }
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    free(file->temporary);
+    file->temporary = NULL;
+}
+
+void pps_output_remove_temporaries(void)
+{
+    for (const struct pps_output_file *file = unpublished; file; file = file->next)
+        unlink(file->temporary);
+}
+
 static int cannot_write(const char *path, struct pps_error *error)
 {
     return pps_error_set(error, "cannot write %s: %s", path, strerror(errno));
@@ -58,7 +99,7 @@ static void open_temporary(struct pps_output_file *file)
 
         file->stream = temporary ? fopen(temporary, "wxe") : NULL;
         if (file->stream) {
-            file->temporary = temporary;
+            remember_temporary(file, temporary);
             return;
         }
         free(temporary);
@@ -81,10 +122,15 @@ int pps_output_open(struct pps_output_file *file, const char *path, struct pps_e
     file->path = in_place ? strdup(path) : follow_links(path);
     if (!file->path)
         return pps_error_memory(error);
-    if (in_place)
+    if (in_place) {
         file->stream = fopen(path, "we");
-    else
+    } else {
+        sigset_t before;
+
+        hold_signals(&before);
         open_temporary(file);
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
     if (!file->stream)
         return cannot_write(path, error);
     /* A private file stays private. Some file systems have no modes, so failure is no error. */
@@ -93,25 +139,32 @@ int pps_output_open(struct pps_output_file *file, const char *path, struct pps_e
     return 0;
 }
 
+int pps_output_share(struct pps_output_file *file, const char *temporary, struct pps_error *error)
+{
+    char *copy = strdup(temporary);
+    sigset_t before;
+
+    *file = (struct pps_output_file){0};
+    if (!copy)
+        return pps_error_memory(error);
+    hold_signals(&before);
+    remember_temporary(file, copy);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return 0;
+}
+
 int pps_output_check(const char *path, struct pps_error *error)
 {
     struct pps_output_file file;
     struct stat old;
-    sigset_t all;
-    sigset_t before;
 
     /* Opening a FIFO would wait for its reader, and closing it would end that reader's input. */
     if (stat(path, &old) == 0 && S_ISFIFO(old.st_mode))
         return access(path, W_OK) == 0 ? 0 : cannot_write(path, error);
 
-    /* A signal waits until the trial file is gone again. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-
     int status = pps_output_open(&file, path, error);
 
     pps_output_discard(&file);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return status;
 }
 
@@ -142,8 +195,7 @@ int pps_output_publish(struct pps_output_file *file, struct pps_error *error)
         return -1;
     if (file->temporary && rename(file->temporary, file->path) != 0)
         return cannot_write(file->path, error);
-    free(file->temporary);
-    file->temporary = NULL;
+    forget_temporary(file);
     return 0;
 }
 
@@ -151,9 +203,10 @@ void pps_output_discard(struct pps_output_file *file)
 {
     if (file->stream)
         fclose(file->stream);
-    if (file->temporary)
+    /* A shared file has no path. Its owner may have given the name to another by now. */
+    if (file->temporary && file->path)
         unlink(file->temporary);
-    free(file->temporary);
+    forget_temporary(file);
     free(file->path);
     *file = (struct pps_output_file){0};
 }

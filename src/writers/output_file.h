@@ -1,5 +1,6 @@
 /* An output file that appears whole or not at all: it is written under a temporary name beside its
- * place, and renamed. A symbolic link is followed; a device or a FIFO is written in place. */
+ * place, and renamed. A symbolic link is followed; a device or a FIFO is written in place.
+ * Only one thread of a process may have such files. */
 #ifndef PPS_WRITERS_OUTPUT_FILE_H
 #define PPS_WRITERS_OUTPUT_FILE_H
 
@@ -11,6 +12,8 @@
 struct pps_output_file {
     FILE *stream;
     char *path, *temporary;
+    /* In the list of those that have a temporary file: an open one must not be moved. */
+    struct pps_output_file *next;
 };
 
 /* Fails if the file could not be opened now, and leaves no trace: a check before long work. */
@@ -27,6 +30,13 @@ int pps_output_publish(struct pps_output_file *file, struct pps_error *error);
 
 /* Frees the struct's contents, and removes the file unless it was published. Always call it. */
 void pps_output_discard(struct pps_output_file *file);
+
+/* Takes on another process's temporary file, by its name, so that a signal to either removes it.
+ * It has no stream and cannot be published, and discarding it leaves the file to its owner. */
+int pps_output_share(struct pps_output_file *file, const char *temporary, struct pps_error *error);
+
+/* Removes every file that is not yet published. For a signal handler on the files' thread. */
+void pps_output_remove_temporaries(void);
 
 /* Flushes any stream, and fails, calling it `name`, if any write to it did. */
 int pps_output_flush(FILE *stream, const char *name, struct pps_error *error);

@@ -24,6 +24,8 @@ command_tests = [
   'compare',
   'engine',
   'exports',
+  'faults',
+  'limits',
   'cube_score',
   'hpcsummary',
   'html_data',
@@ -53,7 +55,15 @@ command_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
+# test_faults.py preloads these.
+preloads = []
+foreach name : ['fail_allocation', 'fail_io']
+  preloads += shared_module(name, name + '.c', name_prefix: '',
+    dependencies: meson.get_compiler('c').find_library('dl', required: false),
+    override_options: ['b_sanitize=none', 'b_lto=false'])
+endforeach
+
 foreach name : command_tests
-  test(name, python, args: files('test_' + name + '.py'), env: command_env, depends: parprofsum,
-    suite: 'command', timeout: 900)
+  test(name, python, args: files('test_' + name + '.py'), env: command_env,
+    depends: [parprofsum, preloads], suite: 'command', timeout: 900)
 endforeach

@@ -1,0 +1,12 @@
+/* How the command ends on SIGHUP, SIGINT and SIGTERM. The library leaves signals alone. */
+#ifndef PPS_CONSOLE_SIGNALS_H
+#define PPS_CONSOLE_SIGNALS_H
+
+#include "engine/team.h"
+
+/* From now on such a signal removes the unpublished output files, is named by rank 0, and then ends
+ * the process as it would have. One that is ignored, as under nohup, stays so. Call it from the
+ * thread that writes the output. */
+void pps_signals_catch(const struct pps_team *team);
+
+#endif
