@@ -27,6 +27,9 @@ library_deps = [mpi_dep, jansson_dep, dependency('zlib'), dependency('expat'),
 
 includes = include_directories('include', 'src')
 install_headers('include/parprofsum.h')
+install_man('docs/parprofsum.1')
+install_subdir('docs', exclude_files: 'parprofsum.1', strip_directory: true,
+  install_dir: get_option('datadir') / 'doc/parprofsum')
 
 subdir('src')
 subdir('test')

@@ -43,6 +43,9 @@ declare -A packages=(
         libcmocka-dev   has_library cmocka
         clang           has_program clang
         libclang-rt-dev  ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*'
+    [package]='
+        git             has_program git
+        dpkg-dev        has_program dpkg-shlibdeps'
     [web]='
         npm             has_program npm'
     [bench]='

@@ -2,3 +2,5 @@
 executable('read-floor', 'benchmark/read-floor.c', dependencies: mpi_dep, build_by_default: false)
 
 install_data('parprofsum-after', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+install_data('completion.bash', rename: 'parprofsum',
+  install_dir: get_option('datadir') / 'bash-completion/completions')

@@ -29,6 +29,7 @@ command_tests = [
   'cube_score',
   'hpcsummary',
   'html_data',
+  'install',
   'library',
   'outliers',
   'outputs',
@@ -65,5 +66,5 @@ endforeach
 
 foreach name : command_tests
   test(name, python, args: files('test_' + name + '.py'), env: command_env,
-    depends: [parprofsum, preloads], suite: 'command', timeout: 900)
+    depends: [parprofsum, libparprofsum, preloads], suite: 'command', timeout: 900)
 endforeach
