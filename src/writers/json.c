@@ -3,6 +3,7 @@
 #include "analysis/run_time.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "writers/json_value.h"
 #include "writers/writer.h"
 
 #include <jansson.h>
@@ -23,25 +24,6 @@ static const char *as_utf8(struct document *document, const char *bytes, size_t 
     document->scratch.size = 0;
     pps_text_utf8(&document->scratch, bytes, length);
     return pps_buffer_string(&document->scratch);
-}
-
-static json_t *name_json(struct document *document, const char *bytes, size_t length)
-{
-    const char *text = as_utf8(document, bytes, length);
-
-    return document->scratch.failed ? NULL : json_stringn_nocheck(text, document->scratch.size);
-}
-
-static json_t *text_json(struct document *document, const char *text)
-{
-    return name_json(document, text, strlen(text));
-}
-
-static json_t *number_json(struct pps_number number)
-{
-    if (number.type == PPS_INTEGER)
-        return json_integer(number.integer);
-    return number.type == PPS_REAL ? json_real(number.real) : json_null();
 }
 
 /* `set`, `append` and `dump` take over the value. */
@@ -111,15 +93,11 @@ static void set_path(struct document *document, json_t *object, const char *key,
 {
     uint32_t path[PPS_MAX_DEPTH];
     size_t depth = pps_profile_path(profile, id, path);
-    json_t *names = json_array();
+    json_t *names = pps_json_path(profile, id);
     bool exact = true;
 
-    for (size_t i = 0; i < depth; i++) {
-        const struct pps_region *region = &profile->regions.items[path[i]];
-
-        append(document, names, name_json(document, region->name, region->name_length));
-        exact &= spells(json_array_get(names, i), region->name);
-    }
+    for (size_t i = 0; i < depth; i++)
+        exact &= spells(json_array_get(names, i), profile->regions.items[path[i]].name);
     set(document, object, key, names);
     if (exact)
         return;
@@ -142,7 +120,7 @@ static json_t *hosted_location_json(struct document *document, const struct pps_
     const char *host = pps_hosts_find(hosts, location);
 
     if (host)
-        set(document, object, "host", text_json(document, host));
+        set(document, object, "host", pps_json_text(host));
     return object;
 }
 
@@ -153,7 +131,7 @@ static json_t *series_json(struct document *document, const struct pps_hosts *ho
 
     for (enum pps_statistic which = 0; which < PPS_STATISTICS; which++) {
         set(document, object, pps_statistic_name(which),
-            number_json(pps_statistic_get(statistics, which)));
+            pps_json_number(pps_statistic_get(statistics, which)));
         if (which == PPS_STAT_MIN)
             set(document, object, "min_at", location_json(statistics->min_at));
         if (which == PPS_STAT_MAX)
@@ -175,7 +153,7 @@ static void set_weights(struct document *document, json_t *object,
 
         if (sum.type != PPS_UNDEFINED &&
             (metric == PPS_NONE || profile->metrics.items[metric].hidden))
-            set(document, sums, pps_weight_metrics[which], number_json(sum));
+            set(document, sums, pps_weight_metrics[which], pps_json_number(sum));
     }
     if (sums && json_object_size(sums) == 0)
         json_decref(sums);
@@ -211,11 +189,10 @@ static json_t *region_json(struct document *document, const struct pps_run *run,
     }
     for (size_t i = 0; i < PPS_RATES; i++) {
         if (region->has_rate >> i & 1)
-            set(document, derived, pps_rates[i].name,
-                number_json(pps_number_real(region->rates[i])));
+            set(document, derived, pps_rates[i].name, pps_json_real(region->rates[i]));
     }
     set_path(document, object, "path", "path_hex", profile, id);
-    set(document, object, "calls", number_json(region->tally.calls));
+    set(document, object, "calls", pps_json_number(region->tally.calls));
     set(document, object, "ranks", json_integer((json_int_t)region->tally.ranks));
     set(document, object, "locations", json_integer((json_int_t)region->tally.locations));
     set(document, object, "metrics", metrics);
@@ -254,7 +231,7 @@ static json_t *metric_json(struct document *document, const struct pps_profile *
 {
     const struct pps_metric *metric = &profile->metrics.items[id];
     json_t *object = json_pack("{sO so ss}", "name", json_array_get(document->metric_keys, id),
-                               "unit", text_json(document, metric->unit), "kind",
+                               "unit", pps_json_text(metric->unit), "kind",
                                metric->kind == PPS_GAUGE ? "gauge" : "counter");
 
     keep_bytes(document, object, "name", "name_hex", metric->name);
@@ -264,7 +241,7 @@ static json_t *metric_json(struct document *document, const struct pps_profile *
 static json_t *finding_json(struct document *document, const struct pps_profile *profile,
                             const struct pps_finding *finding)
 {
-    json_t *object = json_pack("{so sn}", "kind", text_json(document, finding->kind), "region");
+    json_t *object = json_pack("{so sn}", "kind", pps_json_text(finding->kind), "region");
     json_t *ranks = json_array();
     json_t *figures = json_object();
 
@@ -273,12 +250,12 @@ static json_t *finding_json(struct document *document, const struct pps_profile 
     for (size_t i = 0; i < finding->figures.count; i++) {
         const struct pps_figure *figure = &finding->figures.items[i];
 
-        set_named(document, figures, figure->name, number_json(figure->value));
+        set_named(document, figures, figure->name, pps_json_number(figure->value));
     }
     if (finding->region != PPS_NONE)
         set_path(document, object, "region", "region_hex", profile, finding->region);
     set(document, object, "ranks", ranks);
-    set(document, object, "message", text_json(document, finding->message));
+    set(document, object, "message", pps_json_text(finding->message));
     set(document, object, "figures", figures);
     return object;
 }
@@ -289,8 +266,8 @@ static void write_problems(struct document *document, const char *indent,
     start_list(document, indent, "problems");
     for (size_t i = 0; i < problems->count; i++) {
         const struct pps_problem *problem = &problems->items[i];
-        json_t *object = json_pack("{so so}", "file", text_json(document, problem->file), "cause",
-                                   text_json(document, problem->cause));
+        json_t *object = json_pack("{so so}", "file", pps_json_text(problem->file), "cause",
+                                   pps_json_text(problem->cause));
 
         keep_bytes(document, object, "file", "file_hex", problem->file);
         write_item(document, object);
@@ -304,7 +281,7 @@ static void write_profile(struct document *document, const struct pps_run *run)
 
     start_list(document, "   ", "notes");
     for (size_t i = 0; i < profile->notes.count; i++)
-        write_item(document, text_json(document, profile->notes.items[i]));
+        write_item(document, pps_json_text(profile->notes.items[i]));
     end_list(document);
     name_metrics(document, profile);
     start_list(document, "   ", "metrics");
@@ -335,13 +312,13 @@ static void write_run(struct document *document, const struct pps_run *run)
 {
     uint64_t hosts = run->hosts.names.count + run->unnamed_hosts;
     json_t *head =
-        json_pack("{so so sI sI sI so so so sb sb sb sb}", "name", text_json(document, run->name),
-                  "format", text_json(document, run->format), "files", (json_int_t)run->files,
-                  "ranks", (json_int_t)run->ranks, "locations", (json_int_t)run->locations, "hosts",
+        json_pack("{so so sI sI sI so so so sb sb sb sb}", "name", pps_json_text(run->name),
+                  "format", pps_json_text(run->format), "files", (json_int_t)run->files, "ranks",
+                  (json_int_t)run->ranks, "locations", (json_int_t)run->locations, "hosts",
                   hosts > 0 ? json_integer((json_int_t)hosts) : json_null(), "time",
-                  number_json(pps_number_real(pps_run_time(run))), "total_time",
-                  number_json(run->total_time), "per_call", run->per_call, "flat", run->flat, "top",
-                  run->top, "metrics_chosen", run->metrics_chosen);
+                  pps_json_real(pps_run_time(run)), "total_time", pps_json_number(run->total_time),
+                  "per_call", run->per_call, "flat", run->flat, "top", run->top, "metrics_chosen",
+                  run->metrics_chosen);
 
     if (!run->efficiency.skipped)
         set(document, head, "efficiency", efficiency_json(&run->efficiency));
