@@ -177,13 +177,15 @@ void pps_request_free(struct pps_request *request)
 
 static void print_flag(const struct flag *flag)
 {
-    char spelling[32];
+    enum { HELP_COLUMN = 24 };
+    int width = flag->code <= UCHAR_MAX ? printf("  -%c, ", flag->code) : printf("      ");
 
-    snprintf(spelling, sizeof spelling, "--%s %s", flag->name, flag->value ? flag->value : "");
-    if (flag->code <= UCHAR_MAX)
-        printf("  -%c, %-18s%s\n", flag->code, spelling, flag->help);
-    else
-        printf("      %-18s%s\n", spelling, flag->help);
+    width += printf("--%s %s", flag->name, flag->value ? flag->value : "");
+    if (width >= HELP_COLUMN) {
+        putchar('\n');
+        width = 0;
+    }
+    printf("%*s%s\n", HELP_COLUMN - width, "", flag->help);
 }
 
 static void print_formats(pps_format_at *formats)

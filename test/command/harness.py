@@ -71,10 +71,18 @@ def environment(changes=None):
     return {name: str(value) for name, value in variables.items() if value is not None}
 
 
+def starts_mpi(command, env):
+    return command[0] == MPIEXEC or "--mpi" in command or "PMI_RANK" in env
+
+
 def execute(command, cwd, env):
     # Open MPI jobs that start and end side by side race to create and remove a common directory.
     with tempfile.TemporaryDirectory(prefix="mpi-") as private:
-        variables = environment({"OMPI_MCA_orte_tmpdir_base": private, **(env or {})})
+        own = {"OMPI_MCA_orte_tmpdir_base": private}
+        if starts_mpi(command, env or {}):
+            # MPI's leaks can be told from ours only by whole stacks, which are slow to take.
+            own["ASAN_OPTIONS"] = "fast_unwind_on_malloc=0"
+        variables = environment({**own, **(env or {})})
         with subprocess.Popen(command, cwd=cwd, env=variables, stdin=subprocess.DEVNULL,
                               stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
             try:

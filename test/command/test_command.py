@@ -40,6 +40,7 @@ class Command(harness.TestCase):
         for word in ("--expect-ranks N", "papi", "csv (.csv)", "  summary "):
             self.assertIn(word, text)
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
+        self.assertRegex(text, r"--comm-region GLOB\s+count")
 
     def test_summary_is_the_default_and_mpi_can_be_forced(self):
         self.assertEqual(self.run_command("--mpi", "summary", "run").stdout,
