@@ -35,6 +35,8 @@
 /* In CubePL: levels of nesting, and bytes in a regular expression. */
 #define PPS_MAX_CUBEPL_NESTING 500
 #define PPS_MAX_CUBEPL_PATTERN 4000
+/* Ways to reach one place in a regular expression without taking a character. */
+#define PPS_MAX_CUBEPL_EMPTY_WAYS 256
 /* Rounds of a loop, beyond one for each cnode, region and location. */
 #define PPS_MAX_CUBEPL_ROUNDS 1000000
 /* Steps for one value of a formula, or for all init programs, which get more for each cnode and

@@ -16,6 +16,7 @@ library_sources += files(
   'cubepl/expression.c',
   'cubepl/operators.c',
   'cubepl/pattern.c',
+  'cubepl/pattern_cost.c',
   'cubepl/reserved.c',
   'cubepl/run.c',
   'cubepl/scanner.c',

@@ -1,4 +1,4 @@
-fuzz_sources = files('cube.c', 'readers.c', 'targets.c')
+fuzz_sources = files('cube.c', 'readers.c', 'targets.c', '../../src/compat/square_facts.c')
 
 fuzz_replay = executable('replay', 'replay.c', fuzz_sources, dependencies: core_dep)
 test('fuzz_replay', python, args: files('test_replay.py'), depends: fuzz_replay, suite: 'unit',
@@ -8,5 +8,6 @@ test('fuzz_replay', python, args: files('test_replay.py'), depends: fuzz_replay,
 
 # Only scripts/fuzz sets up such a build.
 if '-fsanitize=fuzzer-no-link' in get_option('c_args')
-  executable('fuzzer', fuzz_sources, dependencies: core_dep, link_args: '-fsanitize=fuzzer')
+  executable('fuzzer', 'mutator.c', 'short_loops.c', fuzz_sources, dependencies: core_dep,
+    link_args: '-fsanitize=fuzzer')
 endif

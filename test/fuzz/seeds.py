@@ -82,6 +82,7 @@ def text():
             "SUMMARY: total: 9, recorded: 56, blocked: 12, errors: 34, intervals: 9 (susp: 0)\n",
             "# mine\nSCOREP_REGION_NAMES_BEGIN\n EXCLUDE s* a\\ b\n INCLUDE MANGLED _Z[0-9]?\n"
             "SCOREP_REGION_NAMES_END\nSCOREP_FILE_NAMES_BEGIN EXCLUDE *.f SCOREP_FILE_NAMES_END\n",
+            "SCOREP_METRIC_PAPI_SEP=','\nSCOREP_METRIC_PAPI='A,B'\n",
             hpcrun_files.name(3, 1), "Comb_01_proc0003", "rank_000001.json", "profile_2.json",
             "timers.rank3.csv", "profile.cubex", "study/app.p64.n1e3.x=0.5.r2/scorep_4_sum"]
 

@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "analysis/parameters_name.h"
+#include "compat/square_facts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,12 +73,22 @@ static bool fuzz_name(struct fuzz_bytes bytes)
     return taken;
 }
 
+static bool fuzz_scorep_config(struct fuzz_bytes bytes)
+{
+    struct pps_error error = {0};
+    bool has = false;
+
+    return fuzz_succeeded(pps_square_has_counters(fuzz_as_file(bytes), &has, &error), &error) &&
+           has;
+}
+
 static bool fuzz_text(struct fuzz_bytes bytes)
 {
     bool taken = fuzz_read("comb", "run.0", bytes);
 
     taken |= fuzz_read("hpctoolkit", "app-000000-000-007f0100-100-0.log", bytes);
     taken |= fuzz_filter(bytes);
+    taken |= fuzz_scorep_config(bytes);
     taken |= fuzz_name(bytes);
     return taken;
 }
