@@ -46,6 +46,9 @@ declare -A packages=(
     [package]='
         git             has_program git
         dpkg-dev        has_program dpkg-shlibdeps'
+    [simulate]='
+        python3         has_program python3
+        libsimgrid-dev  has_program smpicc'
     [web]='
         npm             has_program npm'
     [bench]='

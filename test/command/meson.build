@@ -38,6 +38,7 @@ command_tests = [
   'page_run',
   'report',
   'slurm',
+  'splitting',
   'saved',
   'scaling',
   'square',
@@ -48,7 +49,15 @@ command_tests = [
 ]
 
 python = find_program('python3')
+
+# Where Open MPI and MPICH are both installed, the plain name may be the other one's launcher.
+is_open_mpi = cc.get_define('OPEN_MPI', prefix: '#include <mpi.h>', dependencies: mpi_dep) != ''
 mpiexec = find_program('mpiexec', 'mpirun')
+launcher_version = run_command(mpiexec, '--version', check: false).stdout()
+if is_open_mpi != (launcher_version.contains('Open MPI') or launcher_version.contains('OpenRTE'))
+  mpiexec = find_program(is_open_mpi ? 'mpiexec.openmpi' : 'mpiexec.mpich', mpiexec.full_path())
+endif
+
 command_env = {
   'PARPROFSUM': parprofsum.full_path(),
   'PARPROFSUM_BUILD': meson.project_build_root(),

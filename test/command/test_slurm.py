@@ -118,6 +118,9 @@ class Slurm(harness.TestCase):
 
 def obstacle():
     """Why no cluster can be started here, or None."""
+    launcher = subprocess.run([harness.MPIEXEC, "--version"], capture_output=True, text=True)
+    if "Open MPI" not in launcher.stdout and "OpenRTE" not in launcher.stdout:
+        return "these tests are for Open MPI"
     if os.geteuid() != 0:
         return "starting Slurm needs root"
     for program in ("slurmctld", "slurmd", "sbatch", "unshare", "ip", "hostname"):

@@ -1,50 +1,94 @@
-/* Linked into the command, this counts its collectives through MPI's profiling interface. */
+/* Linked into the command, this counts rank 0's collectives, and the bytes that MPI delivers to it,
+ * through MPI's profiling interface. Only rank 0 counts, since simulated ranks share variables. */
 #include <mpi.h>
 #include <stdio.h>
 
 static int collectives;
+static long long delivered;
 
-#define COUNTED(name, parameters, arguments)                                                       \
+static int is_root(void)
+{
+    int rank;
+
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank == 0;
+}
+
+static long long bytes(long long count, MPI_Datatype type)
+{
+    int size;
+
+    PMPI_Type_size(type, &size);
+    return count * size;
+}
+
+/* The elements that the other ranks send: `counts` by rank, or `each` if that is NULL. */
+static long long from_others(MPI_Comm comm, const int *counts, int each)
+{
+    long long total = 0;
+    int ranks;
+
+    PMPI_Comm_size(comm, &ranks);
+    for (int rank = 1; rank < ranks; rank++)
+        total += counts ? counts[rank] : each;
+    return total;
+}
+
+#define COUNTED(name, parameters, arguments, received)                                             \
     int MPI_##name parameters                                                                      \
     {                                                                                              \
-        collectives++;                                                                             \
+        if (is_root()) {                                                                           \
+            collectives++;                                                                         \
+            delivered += (received);                                                               \
+        }                                                                                          \
         return PMPI_##name arguments;                                                              \
     }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each MPI has its own names */
-COUNTED(Barrier, (MPI_Comm comm), (comm))
-COUNTED(Comm_dup, (MPI_Comm comm, MPI_Comm *copy), (comm, copy))
+COUNTED(Barrier, (MPI_Comm comm), (comm), 0)
+COUNTED(Comm_dup, (MPI_Comm comm, MPI_Comm *copy), (comm, copy), 0)
 COUNTED(Bcast, (void *data, int count, MPI_Datatype type, int root, MPI_Comm comm),
-        (data, count, type, root, comm))
+        (data, count, type, root, comm), root == 0 ? 0 : bytes(count, type))
 COUNTED(Reduce,
         (const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, int root,
          MPI_Comm comm),
-        (in, out, count, type, op, root, comm))
+        (in, out, count, type, op, root, comm), bytes(count, type))
 COUNTED(Allreduce,
         (const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),
-        (in, out, count, type, op, comm))
+        (in, out, count, type, op, comm), bytes(count, type))
 COUNTED(Scan, (const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),
-        (in, out, count, type, op, comm))
+        (in, out, count, type, op, comm), 0)
 COUNTED(Gather,
         (const void *in, int sent, MPI_Datatype in_type, void *out, int count, MPI_Datatype type,
          int root, MPI_Comm comm),
-        (in, sent, in_type, out, count, type, root, comm))
+        (in, sent, in_type, out, count, type, root, comm),
+        bytes(from_others(comm, NULL, count), type))
 COUNTED(Scatter,
         (const void *in, int sent, MPI_Datatype in_type, void *out, int count, MPI_Datatype type,
          int root, MPI_Comm comm),
-        (in, sent, in_type, out, count, type, root, comm))
+        (in, sent, in_type, out, count, type, root, comm), 0)
 COUNTED(Gatherv,
         (const void *in, int sent, MPI_Datatype in_type, void *out, const int counts[],
          const int starts[], MPI_Datatype type, int root, MPI_Comm comm),
-        (in, sent, in_type, out, counts, starts, type, root, comm))
+        (in, sent, in_type, out, counts, starts, type, root, comm),
+        bytes(from_others(comm, counts, 0), type))
 COUNTED(Scatterv,
         (const void *in, const int counts[], const int starts[], MPI_Datatype in_type, void *out,
          int count, MPI_Datatype type, int root, MPI_Comm comm),
-        (in, counts, starts, in_type, out, count, type, root, comm))
+        (in, counts, starts, in_type, out, count, type, root, comm), 0)
+
+int MPI_Recv(void *data, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+             MPI_Status *status)
+{
+    if (is_root())
+        delivered += bytes(count, type);
+    return PMPI_Recv(data, count, type, from, tag, comm, status);
+}
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 int MPI_Finalize(void)
 {
-    fprintf(stderr, "collectives: %d\n", collectives);
+    if (is_root())
+        fprintf(stderr, "collectives: %d\ndelivered: %lld\n", collectives, delivered);
     return PMPI_Finalize();
 }
