@@ -116,7 +116,7 @@ int pps_team_broadcast(const struct pps_team *team, struct pps_buffer *buffer,
 /* The other ranks' bytes, one after the other, as they lie on rank 0. */
 struct layout {
     uint64_t total;
-    /* This rank's part. */
+    /* This rank's part. Its start is left 0 if all parts go in one piece. */
     uint64_t start, size;
     /* On rank 0, by rank: the sizes, and MPI's counts and displacements for one piece. */
     const uint64_t *sizes;
@@ -125,9 +125,13 @@ struct layout {
 
 static void agree_on_layout(const struct pps_team *team, struct layout *layout)
 {
-    MPI_Scan(&layout->size, &layout->total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
-    layout->start = layout->total - layout->size;
-    MPI_Bcast(&layout->total, 1, MPI_UINT64_T, team->size - 1, team->comm);
+    uint64_t end = layout->size;
+
+    MPI_Allreduce(&layout->size, &layout->total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
+    /* A scan scales badly in some MPIs, and a part's start matters only between pieces. */
+    if (layout->total > team->message_limit)
+        MPI_Scan(&layout->size, &end, 1, MPI_UINT64_T, MPI_SUM, team->comm);
+    layout->start = end - layout->size;
 }
 
 /* How many of `size` bytes from `start` lie below `position`. */
