@@ -4,3 +4,4 @@ executable('read-floor', 'benchmark/read-floor.c', dependencies: mpi_dep, build_
 install_data('parprofsum-after', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 install_data('completion.bash', rename: 'parprofsum',
   install_dir: get_option('datadir') / 'bash-completion/completions')
+shared_module('slow-open', 'benchmark/slow-open.c', name_prefix: '', build_by_default: false)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Optional
 
-from .commands import INPUT, Command, duckdb, numpy_peer, original, parprofsum, read_floor
-from .figures import Figure, cost, memory, scaling, speedup
+from .commands import (INPUT, Command, duckdb, numpy_peer, on_workload, original, parprofsum,
+                       read_floor, with_slow_opens)
+from .figures import (Figure, cost, cost_per_byte, memory, memory_against, root_memory, scaling,
+                      speedup, throughput)
 from .profstats import PROFSTATS
 from .workloads import Workload, arbor, comb, cube, hpctoolkit, papi
 
@@ -23,14 +25,22 @@ class Case:
         named = (command for figure in self.figures for command in figure.commands)
         return sorted(dict.fromkeys(named), key=lambda command: command.is_peer)
 
+    @property
+    def workloads(self) -> list[Workload]:
+        others = (command.workload for command in self.commands if command.workload)
+        return list(dict.fromkeys((self.workload, *others)))
+
 
 ALONE = parprofsum()
+ONE_THREAD = parprofsum("--opens", "1")
 FLOORS = [cost(parprofsum(ranks=ranks), read_floor(ranks)) for ranks in (None, 1, 2)]
 
 PAPI = Workload("papi", papi.generate, files=100_000)
 PAPI_SCRIPT = original("papi_hl_output_writer.py", "--source")
 PAPI_DUCKDB = duckdb("duckdb-peer.sql")
-PAPI_PEERS = [speedup(ALONE, PAPI_SCRIPT), speedup(ALONE, PAPI_DUCKDB)]
+PAPI_SMALL = replace(PAPI, files=20_000)
+DENSE = on_workload(ALONE, "dense workload",
+                    Workload("papi-dense", partial(papi.generate_wide, groups=1), files=1_000))
 
 # The script takes files, not their directory.
 COMB_SCRIPT = original("combine_output.lua", interpreter="lua5.3")
@@ -49,21 +59,44 @@ def on_folder(name: str, folder: str, ranks: Optional[int] = None) -> Command:
 CASES = [
     Case("papi", "PAPI, many small files of one shape", PAPI, [
         cost(ALONE, read_floor()),
-        cost(parprofsum(ranks=1), read_floor(1)),
-        cost(parprofsum(ranks=2), read_floor(2), at_most=2.5),
-        speedup(ALONE, PAPI_SCRIPT, at_least=15),
-        speedup(ALONE, PAPI_DUCKDB, at_least=8),
+        cost(parprofsum(ranks=1), read_floor(1), at_most=1.5),
+        cost(ONE_THREAD, read_floor()),
+        cost(parprofsum(ranks=2), read_floor(2), at_most=1.5),
+        speedup(ALONE, PAPI_SCRIPT, at_least=25),
+        speedup(ALONE, PAPI_DUCKDB, at_least=12),
         speedup(parprofsum("papi-hl-output-writer", "--source"), PAPI_SCRIPT),
-        memory(ALONE, at_most=150),
+        memory(ALONE, at_most=100),
         *(cost(parprofsum("-o", "report.html", ranks=ranks),
                parprofsum("--no-findings", ranks=ranks), at_most=1.25) for ranks in (None, 2)),
     ]),
     Case("papi-ragged", "PAPI, with threads, calls and regions that differ by rank",
-         Workload("papi-ragged", partial(papi.generate, ragged=True), files=20_000),
-         FLOORS + PAPI_PEERS),
+         Workload("papi-ragged", partial(papi.generate, ragged=True), files=20_000), [
+             cost_per_byte(ALONE, on_workload(ALONE, "regular workload", PAPI_SMALL), at_most=1.5),
+         ]),
     Case("papi-large", "PAPI, a few files of 20,000 calls",
          Workload("papi-large", partial(papi.generate, calls=20_000), files=16),
-         FLOORS + PAPI_PEERS),
+         [throughput(ONE_THREAD, at_least=700)]),
+    Case("papi-lopsided", "PAPI, one file that is as large as all the small ones together",
+         Workload("papi-lopsided", papi.generate_lopsided, files=20_000), [
+             throughput(ONE_THREAD, at_least=700),
+             throughput(parprofsum(ranks=2), at_least=700),
+             scaling(parprofsum(ranks=1), parprofsum(ranks=2)),
+         ]),
+    Case("papi-million", "PAPI, a million files",
+         Workload("papi-repeating", papi.generate_repeating, files=1_000_000), [
+             *(cost(parprofsum(ranks=ranks), on_workload(parprofsum(ranks=ranks), "tenth", PAPI),
+                    at_most=11) for ranks in (None, 2)),
+             root_memory(parprofsum(ranks=2), at_most=1.5),
+         ]),
+    Case("papi-sparse", "PAPI, 10,000 regions on a tenth of the ranks each, against 1,000 on all",
+         Workload("papi-sparse", partial(papi.generate_wide, groups=10), files=1_000), [
+             cost(ALONE, DENSE, at_most=2),
+             memory_against(ALONE, DENSE, at_most=2),
+         ]),
+    Case("papi-slow", "PAPI, where an open takes a millisecond", PAPI_SMALL, [
+        speedup(with_slow_opens(ALONE), replace(with_slow_opens(read_floor()), is_peer=True),
+                at_least=8),
+    ]),
     Case("campaign", "PAPI, runs of 16 files against as many files in one run",
          Workload("campaign", papi.generate_campaign, files=80_000), [
              cost(on_folder("campaign", "many", ranks), on_folder("single run", "one", ranks),

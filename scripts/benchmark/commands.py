@@ -4,9 +4,11 @@ import importlib.util
 import os
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Optional
+
+from .workloads import Workload
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -24,6 +26,7 @@ class Command:
     environment: tuple[tuple[str, str], ...] = ()
     is_peer: bool = False  # peers are slow, and are run fewer times
     absent: Optional[str] = None  # why it cannot run here
+    workload: Optional[Workload] = None  # None is the case's own
 
     @property
     def label(self) -> str:
@@ -57,6 +60,15 @@ def duckdb(query: str) -> Command:
 def numpy_peer(script: str) -> Command:
     return Command("numpy", (sys.executable, str(HERE / script), INPUT), is_peer=True,
                    absent=None if importlib.util.find_spec("numpy") else "no numpy")
+
+
+def on_workload(command: Command, name: str, workload: Workload) -> Command:
+    return replace(command, name=name, workload=workload)
+
+
+def with_slow_opens(command: Command) -> Command:
+    return replace(command, name=f"{command.name} with slow opens",
+                   environment=(("LD_PRELOAD", str(BUILD / "scripts/slow-open.so")),))
 
 
 def start_up(ranks: int) -> Command:

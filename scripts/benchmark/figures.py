@@ -26,14 +26,9 @@ def speedup(ours: Command, peer: Command, at_least: Optional[float] = None) -> F
 
 def scaling(one: Command, many: Command, at_least: Optional[float] = None) -> Figure:
     """Of one command on two numbers of ranks, with MPI's start-up taken off both."""
-    idle = {command: start_up(command.ranks or 1) for command in (one, many)}
-
-    def work(results: Results, command: Command) -> float:
-        return results[command].seconds - results[idle[command]].seconds
-
     return Figure(f"{{:.2f}} times as fast as on {one.ranks}, MPI's start-up aside",
-                  (many, one, *idle.values()),
-                  lambda results: work(results, one) / work(results, many), at_least=at_least)
+                  (many, one, *_idle(one), *_idle(many)),
+                  lambda results: _work(results, one) / _work(results, many), at_least=at_least)
 
 
 def cost(ours: Command, floor: Command, at_most: Optional[float] = None) -> Figure:
@@ -41,5 +36,44 @@ def cost(ours: Command, floor: Command, at_most: Optional[float] = None) -> Figu
                   lambda results: results[ours].seconds / results[floor].seconds, at_most=at_most)
 
 
+def cost_per_byte(ours: Command, other: Command, at_most: float) -> Figure:
+    def pace(results: Results, command: Command) -> float:
+        return results[command].seconds / results[command].input_mb
+
+    return Figure(f"{{:.2f}} times the cost per byte of the {other.name}", (ours, other),
+                  lambda results: pace(results, ours) / pace(results, other), at_most=at_most)
+
+
+def throughput(ours: Command, at_least: float) -> Figure:
+    ranks = ours.ranks or 1
+    wording = "{:.0f} MB/s" + (" a rank, MPI's start-up aside" if ours.ranks else "")
+    return Figure(wording, (ours, *_idle(ours)),
+                  lambda results: results[ours].input_mb / _work(results, ours) / ranks,
+                  at_least=at_least)
+
+
 def memory(ours: Command, at_most: float) -> Figure:
     return Figure("{:.0f} MB", (ours,), lambda results: results[ours].peak_mb, at_most=at_most)
+
+
+def memory_against(ours: Command, other: Command, at_most: float) -> Figure:
+    return Figure(f"{{:.2f}} times the memory of the {other.name}", (ours, other),
+                  lambda results: results[ours].peak_mb / results[other].peak_mb, at_most=at_most)
+
+
+def root_memory(ours: Command, at_most: float) -> Figure:
+    def ratio(results: Results) -> float:
+        peaks = results[ours].peaks_mb
+        return peaks[0] / min(peak for rank, peak in peaks.items() if rank != 0)
+
+    return Figure("rank 0 has {:.2f} times the memory of the smallest other", (ours,), ratio,
+                  at_most=at_most)
+
+
+def _idle(command: Command) -> list[Command]:
+    return [start_up(command.ranks)] if command.ranks else []
+
+
+def _work(results: Results, command: Command) -> float:
+    """The command's time, less MPI's start-up."""
+    return results[command].seconds - sum(results[idle].seconds for idle in _idle(command))

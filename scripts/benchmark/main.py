@@ -64,15 +64,19 @@ def resized(workload: Workload, options: argparse.Namespace) -> Workload:
 
 def run_case(case: Case, options: argparse.Namespace) -> bool:
     """Returns False if a target was missed."""
-    workload = resized(case.workload, options)
     print(f"\n{case.name}: {case.title}", flush=True)
-    directory = workload.ensure(options.dir.resolve())
-    print(f"  {workload.files:,} ranks, {warm_cache(directory) / 1e6:,.0f} MB\n", flush=True)
+    inputs = {}
+    for workload in case.workloads:
+        sized = resized(workload, options)
+        inputs[workload] = warm_cache(sized.ensure(options.dir.resolve()))
+        print(f"  {sized.name}: {sized.files:,} ranks, {inputs[workload].megabytes:,.0f} MB")
+    print(flush=True)
 
-    results = measure(case.commands, directory, options.repeat, options.peer_repeat)
+    sources = {command: inputs[command.workload or case.workload] for command in case.commands}
+    results = measure(sources, options.repeat, options.peer_repeat)
     report.print_measurements(case.commands, results)
     print()
-    full_size = workload == case.workload
+    full_size = all(resized(workload, options) == workload for workload in case.workloads)
     return all([report.print_figure(figure, results, full_size) for figure in case.figures])
 
 
@@ -81,7 +85,8 @@ def main() -> int:
     try:
         if options.generate_only:
             for case in options.cases:
-                print(resized(case.workload, options).ensure(options.dir))
+                for workload in case.workloads:
+                    print(resized(workload, options).ensure(options.dir))
             return 0
         build()
         report.print_machine()

@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +20,10 @@ MPI_SETTINGS = {
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 }
 
+# GNU time goes around each rank. The kernel's figure for a child of this process would start from
+# Python's own size, and that for mpirun would include mpirun.
+NOTE_PEAK = 'exec time -f "${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-0}} %M" -a -o peaks "$@"'
+
 
 class Failure(Exception):
     """A command failed or gave a wrong answer, so its time means nothing."""
@@ -27,43 +31,58 @@ class Failure(Exception):
 
 @dataclass
 class Measurement:
+    input_mb: float
     times: list[float] = field(default_factory=list)
-    peak_mb: float = 0  # of the largest process in any repetition, the launcher apart
+    peaks_mb: dict[int, float] = field(default_factory=dict)  # by rank, over all repetitions
     output_digest: str = ""
 
     @property
     def seconds(self) -> float:
         return statistics.median(self.times)
 
+    @property
+    def peak_mb(self) -> float:
+        return max(self.peaks_mb.values())
+
+
+@dataclass(frozen=True)
+class Input:
+    directory: Path
+    megabytes: float
+
 
 Results = dict[Command, Measurement]
 
 
-def measure(commands: Sequence[Command], workload: Path, repeat: int, peer_repeat: int) -> Results:
+def measure(inputs: Mapping[Command, Input], repeat: int, peer_repeat: int) -> Results:
     """Takes the commands in turn, so that a change in the machine's load touches them all."""
-    results = {command: Measurement() for command in commands if not command.absent}
+    results = {command: Measurement(source.megabytes)
+               for command, source in inputs.items() if not command.absent}
     for repetition in range(max(repeat, peer_repeat)):
         for command, measurement in results.items():
             if repetition < (peer_repeat if command.is_peer else repeat):
                 with tempfile.TemporaryDirectory() as scratch:
-                    _run(command, workload, Path(scratch), measurement)
+                    _run(command, inputs[command].directory, Path(scratch), measurement)
     _check_outputs(results)
     return results
 
 
-def warm_cache(workload: Path) -> int:
-    """Reads every file, and returns their total size."""
-    return sum(len(path.read_bytes()) for path in workload.rglob("*") if path.is_file())
+def warm_cache(directory: Path) -> Input:
+    """Reads every file."""
+    size = 0
+    for folder, _, names in os.walk(directory):
+        for name in names:
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                size += len(file.readall())
+    return Input(directory, size / 1e6)
 
 
 def _run(command: Command, workload: Path, scratch: Path, measurement: Measurement) -> None:
     def filled(text: str) -> str:
         return text.replace(INPUT, str(workload))
 
-    # GNU time goes around each rank. The kernel's figure for a child of this process would start
-    # from Python's own size, and that for mpirun would include mpirun.
     launcher = [] if command.ranks is None else ["mpirun", "-n", str(command.ranks)]
-    argv = [*launcher, "time", "-f", "%M", "-a", "-o", "peaks", *map(filled, command.argv)]
+    argv = [*launcher, "sh", "-c", NOTE_PEAK, "sh", *map(filled, command.argv)]
     environment = {**MPI_SETTINGS, **os.environ,
                    **{name: filled(value) for name, value in command.environment}}
 
@@ -75,8 +94,9 @@ def _run(command: Command, workload: Path, scratch: Path, measurement: Measureme
         raise Failure(f"{command.label} exited with status {done.returncode}:\n"
                       f"{done.stderr.decode(errors='replace')}")
 
-    peak_kib = max(map(int, (scratch / "peaks").read_text().split()))
-    measurement.peak_mb = max(measurement.peak_mb, peak_kib * 1024 / 1e6)
+    for line in (scratch / "peaks").read_text().splitlines():
+        rank, kib = map(int, line.split())
+        measurement.peaks_mb[rank] = max(measurement.peaks_mb.get(rank, 0), kib * 1024 / 1e6)
     measurement.output_digest = hashlib.sha256(done.stdout).hexdigest()
 
 

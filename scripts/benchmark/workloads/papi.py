@@ -1,6 +1,7 @@
 """PAPI 7 high-level output: `main`, and below it calls of six regions, with five events."""
 
 import random
+from itertools import islice
 
 from . import Files, slowdown
 
@@ -19,7 +20,28 @@ def generate(ranks: int, rng: random.Random, calls: int = 11, ragged: bool = Fal
     for rank in range(ranks):
         threads = [_thread(thread, _names(thread, calls, ragged, rng), slowdown(rank, ranks), rng)
                    for thread in range(rng.randint(1, 4) if ragged else 1)]
-        yield f"rank_{rank:06d}.json", f"{HEAD}{','.join(threads)}\n  }}\n}}\n".encode()
+        yield _file(rank, threads)
+
+
+def generate_repeating(ranks: int, rng: random.Random) -> Files:
+    """For a run too large to make up quickly: the texts of 5,000 ranks, over and over."""
+    texts = [text for _, text in generate(min(ranks, 5_000), rng)]
+    for rank in range(ranks):
+        yield _name(rank), texts[rank % len(texts)]
+
+
+def generate_lopsided(ranks: int, rng: random.Random) -> Files:
+    """Rank 0's file is about as large as all the others together."""
+    yield from generate(1, rng, calls=13 * ranks)
+    yield from islice(generate(ranks, rng), 1, None)
+
+
+def generate_wide(ranks: int, rng: random.Random, groups: int) -> Files:
+    """Each rank calls 1,000 regions once. Ranks take turns among `groups` such sets of regions."""
+    for rank in range(ranks):
+        times = [int(4e6 * rng.uniform(0.9, 1.1)) for _ in range(1_000)]
+        names = [f"kernel_{rank % groups}_{index:03d}" for index in range(len(times))]
+        yield _file(rank, [_thread_of(0, names, times, rng)])
 
 
 def generate_campaign(files: int, rng: random.Random) -> Files:
@@ -29,6 +51,14 @@ def generate_campaign(files: int, rng: random.Random) -> Files:
     for run, first in enumerate(range(0, files, 16)):
         for name, content in generate(min(16, files - first), rng):
             yield f"many/run_{run:05d}/{name}", content
+
+
+def _name(rank: int) -> str:
+    return f"rank_{rank:06d}.json"
+
+
+def _file(rank: int, threads: list[str]) -> tuple[str, bytes]:
+    return _name(rank), f"{HEAD}{','.join(threads)}\n  }}\n}}\n".encode()
 
 
 def _names(thread: int, calls: int, ragged: bool, rng: random.Random) -> list[str]:
@@ -41,6 +71,10 @@ def _names(thread: int, calls: int, ragged: bool, rng: random.Random) -> list[st
 def _thread(thread: int, names: list[str], slow: float, rng: random.Random) -> str:
     times = [int((1 + REGIONS.index(name)) * 4e8 * rng.uniform(0.9, 1.1)
                  * (slow if name == "solve" else 1.0)) for name in names]
+    return _thread_of(thread, names, times, rng)
+
+
+def _thread_of(thread: int, names: list[str], times: list[int], rng: random.Random) -> str:
     calls = [_call(0, "main", -1, sum(times) + 10**7, rng)]
     calls += [_call(index, name, 0, nsec, rng)
               for index, (name, nsec) in enumerate(zip(names, times), 1)]
