@@ -31,9 +31,11 @@ int pps_ledger_open(struct pps_ledger *ledger, const struct pps_store *store,
     return 0;
 }
 
-/* In two halves, because converting to 128 bits is a library call. */
+/* Converting to 128 bits is a library call, so a long time is converted in two halves. */
 static pps_int128 units_of(double seconds)
 {
+    if (fabs(seconds) < 0x1p11)
+        return (int64_t)(seconds * 0x1p52);
     if (!(fabs(seconds) < longest_time))
         return spoilt;
 
@@ -47,18 +49,21 @@ void pps_ledger_book(struct pps_ledger *ledger, const struct pps_store *store,
                      const struct pps_region *region, const struct pps_samples *self)
 {
     bool useful = !region->communication || region->among_threads;
+    /* Copies, which the compiler need not load again after each sum. */
+    const struct pps_samples times = *self;
+    const struct pps_location *locations = store->locations.items;
+    struct pps_account *accounts = ledger->accounts;
 
-    for (size_t i = 0; ledger->accounts && i < self->count; i++) {
-        uint32_t place = pps_samples_place(self, i);
+    for (size_t i = 0; accounts && i < times.count; i++) {
+        uint32_t place = pps_samples_place(&times, i);
 
-        if (store->locations.items[place].thread != 0)
+        if (locations[place].thread != 0)
             continue;
 
         pps_int128 units =
-            units_of(self->real ? self->values[i].real : (double)self->values[i].integer);
+            units_of(times.real ? times.values[i].real : (double)times.values[i].integer);
 
-        ledger->accounts[place].all += units;
-        ledger->accounts[place].useful += useful ? units : 0;
+        *(useful ? &accounts[place].useful : &accounts[place].waiting) += units;
     }
 }
 
@@ -67,7 +72,7 @@ void pps_ledger_pack(const struct pps_ledger *ledger, struct pps_buffer *message
     const uint32_t end = PPS_NONE;
 
     for (uint32_t place = 0; place < ledger->count; place++) {
-        if (ledger->accounts[place].all != 0 || ledger->accounts[place].useful != 0) {
+        if (ledger->accounts[place].waiting != 0 || ledger->accounts[place].useful != 0) {
             PPS_PACK(message, place);
             PPS_PACK(message, ledger->accounts[place]);
         }
@@ -84,7 +89,7 @@ void pps_ledger_unpack(struct pps_ledger *ledger, const char **cursor)
         PPS_UNPACK(cursor, sent);
         /* The receiver's is closed if it could not open the file. */
         if (place < ledger->count) {
-            ledger->accounts[place].all += sent.all;
+            ledger->accounts[place].waiting += sent.waiting;
             ledger->accounts[place].useful += sent.useful;
         }
     }
@@ -106,10 +111,11 @@ struct pps_useful_totals pps_ledger_close(struct pps_ledger *ledger)
 
     for (size_t i = 0; i < ledger->count; i++) {
         struct pps_account account = ledger->accounts[i];
+        pps_int128 all = account.useful + account.waiting;
 
-        if (account.all > 0 && account.useful >= 0 && account.useful <= account.all)
-            pps_useful_totals_add(&totals, &(struct pps_useful_totals){
-                                               account.useful, account.useful, account.all, 1});
+        if (all > 0 && account.useful >= 0 && account.waiting >= 0)
+            pps_useful_totals_add(
+                &totals, &(struct pps_useful_totals){account.useful, account.useful, all, 1});
     }
     free(ledger->accounts);
     *ledger = (struct pps_ledger){0};

@@ -9,7 +9,7 @@
 
 /* In units of 2^-52 s. */
 struct pps_account {
-    pps_int128 useful, all;
+    pps_int128 useful, waiting;
 };
 
 /* The accounts of a store's locations, of which only main threads are filled. A zeroed ledger is

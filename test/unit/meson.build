@@ -16,6 +16,7 @@ unit_tests = [
   'profile',
   'selection',
   'sink',
+  'tail',
   'text',
   'units',
   'writers',
