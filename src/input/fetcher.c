@@ -32,6 +32,8 @@ struct slot {
     size_t size;
     /* Open, if the file is only begun. */
     int descriptor;
+    /* How many microseconds it took to fill. */
+    int64_t wait;
 };
 
 struct pps_fetcher {
@@ -70,9 +72,17 @@ struct pps_fetcher *pps_fetcher_create(struct pps_fetch_limits limits, pps_fetch
     return fetcher;
 }
 
+static int64_t microseconds(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
+}
+
 static struct slot fill(struct pps_folder *folder, struct pps_fetch_order order, char *data)
 {
-    struct slot slot = {UNTOUCHED, data, 0, -1};
+    struct slot slot = {UNTOUCHED, data, 0, -1, 0};
     ssize_t got = 0;
 
     if (order.what == PPS_FETCH_SIZE &&
@@ -107,9 +117,11 @@ static void work(struct pps_fetcher *fetcher, struct pps_folder *folder)
     fetcher->slots[index % SLOTS].state = PENDING;
     pthread_mutex_unlock(&fetcher->lock);
 
+    int64_t start = microseconds();
     struct slot slot = fill(folder, fetcher->list(fetcher->context, index),
                             fetcher->memory + index % SLOTS * SLOT_BYTES);
 
+    slot.wait = microseconds() - start;
     pthread_mutex_lock(&fetcher->lock);
     fetcher->slots[index % SLOTS] = slot;
     if (index == fetcher->next)
@@ -222,17 +234,11 @@ static struct slot take(struct pps_fetcher *fetcher, size_t index, size_t end)
     return slot;
 }
 
-static int64_t microseconds(void)
+/* The wait is that of whichever thread opened the file. The caller's own would not do: beside one
+ * thread, it finds every other file ready, however slow the opens are. */
+static void note_wait(struct pps_fetcher *fetcher, int64_t wait)
 {
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
-}
-
-static void note_wait(struct pps_fetcher *fetcher, int64_t start)
-{
-    fetcher->slow_streak = microseconds() - start >= SLOW_OPEN ? fetcher->slow_streak + 1 : 0;
+    fetcher->slow_streak = wait >= SLOW_OPEN ? fetcher->slow_streak + 1 : 0;
     if (fetcher->slow_streak >= SLOW_STREAK && !fetcher->tried_all) {
         fetcher->tried_all = true;
         add_threads(fetcher, MOST_THREADS);
@@ -242,12 +248,17 @@ static void note_wait(struct pps_fetcher *fetcher, int64_t start)
 /* Turns a slot that is not whole into a descriptor, or a size. Returns -1 and sets errno. */
 static int begin(struct pps_fetcher *fetcher, struct pps_fetch_order order, struct slot *slot)
 {
+    int64_t start = microseconds();
+    int status;
+
     if (order.what == PPS_FETCH_SIZE) {
         slot->state = WHOLE;
-        return pps_folder_size(&fetcher->folder, order.folder, order.name, &slot->size);
+        status = pps_folder_size(&fetcher->folder, order.folder, order.name, &slot->size);
+    } else {
+        status = slot->descriptor = pps_folder_open(&fetcher->folder, order.folder, order.name);
     }
-    slot->descriptor = pps_folder_open(&fetcher->folder, order.folder, order.name);
-    return slot->descriptor;
+    slot->wait = microseconds() - start;
+    return status;
 }
 
 int pps_fetcher_get(struct pps_fetcher *fetcher, size_t index, size_t end, struct pps_input *input,
@@ -258,14 +269,11 @@ int pps_fetcher_get(struct pps_fetcher *fetcher, size_t index, size_t end, struc
 
     if (!fetcher->tried_spare && ++fetcher->fetched + end - index > LONG_LIST)
         use_spare_processors(fetcher);
-
-    int64_t start = microseconds();
-
     if (fetcher->thread_count > 0)
         slot = take(fetcher, index, end);
     if (slot.state == UNTOUCHED && begin(fetcher, order, &slot) < 0)
         return pps_file_failure(order.what == PPS_FETCH_SIZE ? "find its size" : "open", error);
-    note_wait(fetcher, start);
+    note_wait(fetcher, slot.wait);
     input->data = slot.data;
     input->size = slot.size;
     if (slot.state == WHOLE)

@@ -2,6 +2,7 @@
 #include "input/fetcher.h"
 #include "unit.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +51,7 @@ static int remove_files(void **state)
     return rmdir(folder);
 }
 
-/* The pause makes the list look like a slow file system to whoever waits for a thread. */
+/* The pause makes the list look like a slow file system once a thread has started. */
 static struct pps_fetch_order describe(const void *slow, size_t index)
 {
     if (slow)
@@ -100,9 +101,36 @@ static void test_any_order_gives_each_file_whole(void **state)
     assert_int_equal(dup(0), lowest_free);
 }
 
+static atomic_uint threads_seen;
+
+static struct pps_fetch_order count_threads(const void *slow, size_t index)
+{
+    static _Thread_local bool seen;
+
+    threads_seen += !seen;
+    seen = true;
+    return describe(slow, index);
+}
+
+static void test_threads_on_spare_processors_do_not_hide_slow_opens(void **state)
+{
+    enum { CALLER_AND_SPARE_THREADS = 4 };
+    struct pps_fetcher *fetcher =
+        pps_fetcher_create((struct pps_fetch_limits){32, true}, count_threads, folder);
+
+    (void)state;
+    for (size_t index = 0; index < LIST && threads_seen <= CALLER_AND_SPARE_THREADS; index++)
+        check_file(fetcher, index);
+    pps_fetcher_destroy(fetcher);
+    assert_in_range(threads_seen, CALLER_AND_SPARE_THREADS + 1, 32);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_any_order_gives_each_file_whole)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_any_order_gives_each_file_whole),
+        cmocka_unit_test(test_threads_on_spare_processors_do_not_hide_slow_opens),
+    };
 
     return cmocka_run_group_tests(tests, write_files, remove_files);
 }
