@@ -102,6 +102,8 @@ class Report(harness.TestCase):
         self.assertEqual(re.sub("\033.*?m", "", coloured), self.run_command("run").stdout)
 
     def on_terminal(self, launcher=(), **env):
+        if launcher:
+            env["ASAN_OPTIONS"] = "detect_leaks=0"
         reader, terminal = os.openpty()
         fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 60, 0, 0))
         subprocess.run([*launcher, harness.PARPROFSUM, "run"], cwd=self.scratch, check=True,
