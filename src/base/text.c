@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 #include <locale.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
 #include <wchar.h>
@@ -76,11 +77,22 @@ void pps_text_printable(struct pps_buffer *out, const char *text, size_t length)
     append(out, text, length, true);
 }
 
+/* Loading a locale reads files, so it is done once, and kept until the process ends. */
+static locale_t unicode;
+
+static void load_unicode(void)
+{
+    unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+}
+
 /* By one fixed locale, so that a report does not depend on who makes it. */
 static size_t character_width(wchar_t character)
 {
-    locale_t unicode = character < 0x80 ? NULL : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
+    if (character < 0x80)
+        return 1;
+    pthread_once(&once, load_unicode);
     if (!unicode)
         return 1;
 
@@ -88,7 +100,6 @@ static size_t character_width(wchar_t character)
     int width = wcwidth(character);
 
     uselocale(previous);
-    freelocale(unicode);
     return width < 0 ? 1 : (size_t)width;
 }
 
