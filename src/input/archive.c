@@ -103,7 +103,9 @@ static int failure(const struct pps_archive *archive, struct pps_error *error)
 
     if (is_past_limit(archive))
         return too_large(error);
-    if (archive_read_has_encrypted_entries(archive->reader) > 0)
+    /* libarchive 3.6 follows a stray pointer if it is asked this before it knows the format. */
+    if (archive_format(archive->reader) != 0 &&
+        archive_read_has_encrypted_entries(archive->reader) > 0)
         return pps_error_set(error, "the archive is encrypted");
     return damaged(detail ? detail : "it cannot be decoded", error);
 }

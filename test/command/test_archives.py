@@ -169,7 +169,7 @@ class Damaged(Case):
         self.write("c/good/rank_000000.json", papi(1))
         for name, content in archives.items():
             self.write(f"c/{name}", content)
-        summary = self.summary("c", status=None)
+        summary = self.summary("c", status=3)
         self.assertEqual([run["name"] for run in summary["runs"]], ["c/good"])
         self.assertEqual({each["file"]: each["cause"][:len(cause)] for each in summary["problems"]},
                          {f"c/{name}": cause for name in archives})
