@@ -154,7 +154,8 @@ class Memory(FaultCase):
         clean = (attempt(0, 0).stdout, self.outputs())
         count = int((self.scratch / "allocations").read_text())
         failures = 0
-        for number in range(count, 0, -max(1, count // trials)):
+        # The first few are those of the options, before any other agreement among the ranks.
+        for number in sorted({1, 2, *range(count, 0, -max(1, count // trials))}):
             with self.subTest(allocation=number):
                 result = attempt(number, None)
                 if result.status == 0:

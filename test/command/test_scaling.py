@@ -268,7 +268,9 @@ class Corpus(Series):
 
     def test_formats_are_never_pooled(self):
         self.add("lulesh.p1.size25.r1", 1, 8)
-        studies = self.scaling(CUBE / "lulesh-scaling-series/input")["studies"]
+        # Through a link, since a folder above the corpus may be named like a parameter.
+        (self.scratch / "real").symlink_to(CUBE / "lulesh-scaling-series/input")
+        studies = self.scaling("real")["studies"]
         self.assertEqual(column(studies, "name"), [
             "lulesh (cube), size = 25", "lulesh (cube), size = 35", "lulesh (papi), size = 25"])
 
