@@ -1,5 +1,6 @@
 #include "cli/serve.h"
 
+#include "base/clock.h"
 #include "console/progress.h"
 #include "engine/summarise.h"
 
@@ -95,11 +96,11 @@ enum pps_exit pps_serve_write(struct pps_request *request, pps_result_write *wri
                               const void *result, const double seconds[PPS_PHASES],
                               enum pps_exit outcome)
 {
-    double start = pps_progress_clock();
+    double start = pps_clock_seconds();
     struct pps_error error;
     int status = pps_outputs_write(&request->outputs, write, result, &error);
 
     if (request->timing)
-        print_timing(seconds, pps_progress_clock() - start);
+        print_timing(seconds, pps_clock_seconds() - start);
     return status < 0 ? pps_console_fail(pps_team_alone(), &error) : outcome;
 }

@@ -1,26 +1,19 @@
 #include "console/progress.h"
 
+#include "base/clock.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 /* In seconds. A run that ends before the first report has none. */
 static const double first_on_terminal = 1, between_redraws = 0.2, first_in_log = 10;
 
-double pps_progress_clock(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void report(void *context, uint64_t done, uint64_t total)
 {
     struct pps_progress *progress = context;
-    double now = pps_progress_clock();
+    double now = pps_clock_seconds();
     double elapsed = now - progress->start;
     bool finished = done >= total;
 
@@ -42,7 +35,7 @@ void pps_progress_attach(struct pps_progress *progress, enum pps_when when,
                          struct pps_options *options)
 {
     *progress = (struct pps_progress){.on_terminal = pps_terminal_columns(STDERR_FILENO) > 0,
-                                      .start = pps_progress_clock()};
+                                      .start = pps_clock_seconds()};
     progress->next = progress->start;
     if (when == PPS_AUTO)
         progress->next += progress->on_terminal ? first_on_terminal : first_in_log;

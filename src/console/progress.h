@@ -11,9 +11,6 @@ struct pps_progress {
     double start, next;
 };
 
-/* Seconds on the monotonic clock. */
-double pps_progress_clock(void);
-
 /* Makes the options report to `progress`, which must outlive their use. */
 void pps_progress_attach(struct pps_progress *progress, enum pps_when when,
                          struct pps_options *options);

@@ -1,6 +1,7 @@
 #include "engine/pipeline.h"
 
 #include "analysis/derive.h"
+#include "base/clock.h"
 #include "engine/bins.h"
 #include "engine/examine.h"
 #include "engine/exchange.h"
@@ -9,21 +10,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-double pps_pipeline_clock(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 int pps_pipeline_lap(struct pps_pipeline *pipeline, enum pps_phase phase, int status)
 {
     double start = pipeline->lap_start;
 
-    pipeline->lap_start = pps_pipeline_clock();
+    pipeline->lap_start = pps_clock_seconds();
     pipeline->summary->seconds[phase] += pipeline->lap_start - start;
     return status;
 }

@@ -16,11 +16,9 @@ struct pps_pipeline {
     /* Packed, each after its position in the plan: the runs that the other ranks have finished
      * alone, and what any rank has loaded. */
     struct pps_buffer finished;
+    /* By pps_clock_seconds. */
     double lap_start;
 };
-
-/* Seconds, for lap_start. */
-double pps_pipeline_clock(void);
 
 /* Books the time since the last lap, and passes the phase's status on. */
 int pps_pipeline_lap(struct pps_pipeline *pipeline, enum pps_phase phase, int status);

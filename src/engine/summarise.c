@@ -1,5 +1,6 @@
 #include "engine/summarise.h"
 
+#include "base/clock.h"
 #include "engine/exchange.h"
 #include "engine/loaded.h"
 #include "engine/pipeline.h"
@@ -134,7 +135,7 @@ int pps_engine_summarise(const struct pps_team *team, const char *const *paths, 
     struct pps_pipeline pipeline = {.team = team,
                                     .options = *options,
                                     .summary = calloc(1, sizeof *pipeline.summary),
-                                    .lap_start = pps_pipeline_clock()};
+                                    .lap_start = pps_clock_seconds()};
 
     if (pps_team_rank(team) != 0)
         pipeline.options.progress = NULL;

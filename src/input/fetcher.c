@@ -1,5 +1,6 @@
 #include "input/fetcher.h"
 
+#include "base/clock.h"
 #include "input/folder.h"
 
 #include <pthread.h>
@@ -7,7 +8,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -74,10 +74,7 @@ struct pps_fetcher *pps_fetcher_create(struct pps_fetch_limits limits, pps_fetch
 
 static int64_t microseconds(void)
 {
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
+    return (int64_t)(pps_clock_seconds() * 1e6);
 }
 
 static struct slot fill(struct pps_folder *folder, struct pps_fetch_order order, char *data)
