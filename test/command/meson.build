@@ -65,13 +65,17 @@ command_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-# test_faults.py preloads these.
+# test_faults.py preloads the first two.
 preloads = []
-foreach name : ['fail_allocation', 'fail_io']
+foreach name : ['fail_allocation', 'fail_io', 'yield_when_idle']
   preloads += shared_module(name, name + '.c', name_prefix: '',
     dependencies: meson.get_compiler('c').find_library('dl', required: false),
     override_options: ['b_sanitize=none', 'b_lto=false'])
 endforeach
+# The address sanitizer insists on being loaded first.
+if not is_open_mpi and get_option('b_sanitize') == 'none'
+  command_env += {'LD_PRELOAD': preloads[-1].full_path()}
+endif
 
 foreach name : command_tests
   test(name, python, args: files('test_' + name + '.py'), env: command_env,

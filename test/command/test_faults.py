@@ -36,7 +36,8 @@ class FaultCase(harness.TestCase):
     def run_with(self, variables, *args, library="fail_io", **options):
         """Through env, so that the library is in the ranks and not in the launcher."""
         words = [f"{name}={value}" for name, value in variables.items()]
-        words += [f"LD_PRELOAD={harness.BUILD}/test/command/{library}.so",
+        inherited = os.environ.get("LD_PRELOAD", "")
+        words += [f"LD_PRELOAD={harness.BUILD}/test/command/{library}.so {inherited}",
                   "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0", harness.PARPROFSUM]
         return self.run_command(*words, *args, program="env", **options)
 

@@ -7,4 +7,4 @@ if papi_dep.found()
 endif
 
 test('papi_recording', python, args: files('../command/test_papi_recording.py'), env: command_env,
-  depends: [parprofsum, recorded_programs], suite: 'command', timeout: 900)
+  depends: [parprofsum, preloads, recorded_programs], suite: 'command', timeout: 900)

@@ -3,7 +3,7 @@ test_exchange = executable('test_exchange', 'test_exchange.c', dependencies: cor
 foreach ranks : ['1', '3', '7']
   test('exchange_on_' + ranks, python, args: [files('launch.py'), ranks, test_exchange.full_path()],
     env: command_env + {'PYTHONPATH': meson.current_source_dir() / '../command'},
-    depends: test_exchange, suite: 'mpi', timeout: 180)
+    depends: [test_exchange, preloads], suite: 'mpi', timeout: 180)
 endforeach
 
 # The command that test_campaign.py runs to count collectives.
