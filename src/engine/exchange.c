@@ -6,11 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
+#include <sys/param.h>
 
 /* NOLINTBEGIN(readability-non-const-parameter): MPI prescribes the signature */
 static void merge_extremes(void *in, void *out, int *count, MPI_Datatype *type)
@@ -61,7 +57,7 @@ static void reduce(const struct pps_team *team, enum pps_combine how, char *item
     }
     for (size_t done = 0; done < count; done += most) {
         char *piece = items + done * size;
-        int length = (int)least(count - done, most);
+        int length = (int)MIN(count - done, most);
 
         if (to_all)
             MPI_Allreduce(MPI_IN_PLACE, piece, length, type, op, team->comm);
@@ -108,7 +104,7 @@ int pps_team_broadcast(const struct pps_team *team, struct pps_buffer *buffer,
     if (pps_team_agree(team, pps_buffer_check(buffer, error), error) < 0)
         return -1;
     for (uint64_t done = 0; done < size; done += team->message_limit)
-        MPI_Bcast(buffer->data + done, (int)least(size - done, team->message_limit), MPI_BYTE, 0,
+        MPI_Bcast(buffer->data + done, (int)MIN(size - done, team->message_limit), MPI_BYTE, 0,
                   team->comm);
     return 0;
 }
@@ -137,7 +133,7 @@ static void agree_on_layout(const struct pps_team *team, struct layout *layout)
 /* How many of `size` bytes from `start` lie below `position`. */
 static uint64_t part_below(uint64_t start, uint64_t size, uint64_t position)
 {
-    return position > start ? least(position - start, size) : 0;
+    return position > start ? MIN(position - start, size) : 0;
 }
 
 /* `data` is where all parts lie on rank 0, and where its own does on any other. */
@@ -228,8 +224,8 @@ void pps_team_send(const struct pps_team *team, int to, const struct pps_buffer 
     MPI_Send(&size, 1, MPI_UINT64_T, to, 0, team->comm);
     MPI_Recv(&wanted, 1, MPI_INT, to, 0, team->comm, MPI_STATUS_IGNORE);
     for (uint64_t done = 0; wanted && done < size; done += team->message_limit)
-        MPI_Send(message->data + done, (int)least(size - done, team->message_limit), MPI_BYTE, to,
-                 0, team->comm);
+        MPI_Send(message->data + done, (int)MIN(size - done, team->message_limit), MPI_BYTE, to, 0,
+                 team->comm);
 }
 
 void pps_team_receive(const struct pps_team *team, int from, struct pps_buffer *message)
@@ -244,7 +240,7 @@ void pps_team_receive(const struct pps_team *team, int from, struct pps_buffer *
 
     MPI_Send(&wanted, 1, MPI_INT, from, 0, team->comm);
     for (uint64_t done = 0; wanted && done < size; done += team->message_limit)
-        MPI_Recv(message->data + done, (int)least(size - done, team->message_limit), MPI_BYTE, from,
+        MPI_Recv(message->data + done, (int)MIN(size - done, team->message_limit), MPI_BYTE, from,
                  0, team->comm, MPI_STATUS_IGNORE);
 }
 

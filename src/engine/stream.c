@@ -8,6 +8,7 @@
 #include "input/walk.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { LARGEST_BATCH = 512, BATCHES_FOR_A_RANK = 4 };
 
@@ -76,21 +77,18 @@ static void write_request(struct dealer *dealer, struct batch batch)
     }
 }
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Batches start with one file and grow while an answer is likely to hold them, but stay small
  * enough to keep all ranks busy. */
 static struct batch next_batch(struct dealer *dealer)
 {
     uint64_t ranks = (uint64_t)pps_team_size(dealer->team);
-    uint64_t size = least(LARGEST_BATCH, PPS_ANSWER_BYTES / 2 / (dealer->largest_record + 1));
+    uint64_t size = MIN(LARGEST_BATCH, PPS_ANSWER_BYTES / 2 / (dealer->largest_record + 1));
     struct batch batch = {.first = dealer->dealt};
 
-    size = least(size, least(dealer->consumed, dealer->count / ranks / BATCHES_FOR_A_RANK));
-    batch.end = dealer->dealt = (uint32_t)least(dealer->count, batch.first + (size > 0 ? size : 1));
+    size = MIN(size, dealer->consumed);
+    size = MIN(size, dealer->count / ranks / BATCHES_FOR_A_RANK);
+    size = MAX(size, 1);
+    batch.end = dealer->dealt = (uint32_t)MIN(dealer->count, batch.first + size);
     return batch;
 }
 
