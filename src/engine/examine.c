@@ -3,12 +3,29 @@
 #include "analysis/spread.h"
 #include "engine/exchange.h"
 
-#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
-/* One region of one job, and the round in which its times travel. */
+/* A region of a job, and its position among the job's spreads. In a round, the times of the regions
+ * at that position travel to one rank, which examines them. */
 struct choice {
     size_t job, round;
     uint32_t region;
+    double stake;
+};
+
+/* Before the times that one rank has of a choice. */
+struct part {
+    size_t choice, size;
+};
+
+struct examination {
+    struct pps_batch *batch;
+    /* An array of struct choice, by job and round. */
+    struct pps_buffer choices;
+    size_t rounds;
+    /* What this rank has found: each spread after the number of its choice. */
+    struct pps_buffer results;
 };
 
 static double stake_of(const struct pps_profile *profile, uint32_t region)
@@ -20,11 +37,10 @@ static double stake_of(const struct pps_profile *profile, uint32_t region)
         pps_profile_statistics(profile, region, pps_profile_metric(profile, PPS_TIME_SELF)));
 }
 
-static int examine(struct pps_spread *spread, const struct pps_buffer *times,
-                   struct pps_layout layout, struct pps_error *error)
+static int examine(struct pps_spread *spread, void *times, size_t size, struct pps_layout layout,
+                   struct pps_error *error)
 {
-    return !times->failed && pps_spread_examine(spread, (void *)times->data,
-                                                times->size / sizeof(struct pps_rank_time), layout)
+    return pps_spread_examine(spread, times, size / sizeof(struct pps_rank_time), layout)
                ? 0
                : pps_error_memory(error);
 }
@@ -44,7 +60,8 @@ static int choose_regions(struct pps_batch *batch, struct pps_buffer *choices,
             if (!pps_spreads_offer(&run->spreads, region, stake_of(&run->profile, region), &place))
                 return pps_error_memory(error);
         for (size_t round = 0; round < run->spreads.count; round++) {
-            struct choice choice = {job, round, run->spreads.items[round].region};
+            const struct pps_spread *spread = &run->spreads.items[round];
+            struct choice choice = {job, round, spread->region, spread->stake};
 
             PPS_PACK(choices, choice);
         }
@@ -52,91 +69,177 @@ static int choose_regions(struct pps_batch *batch, struct pps_buffer *choices,
     return 0;
 }
 
-static void pack_round(const struct pps_batch *batch, const struct pps_buffer *choices,
-                       size_t round, struct pps_buffer *message)
+static size_t count_choices(const struct examination *exam)
 {
-    struct pps_buffer times = {0};
-    struct choice choice;
-
-    for (const char *cursor = choices->data; pps_unpack_more(choices, cursor);) {
-        PPS_UNPACK(&cursor, choice);
-
-        const struct pps_job *job = &batch->jobs[choice.job];
-
-        times.size = 0;
-        if (choice.round == round)
-            pps_rank_times_pack(&job->run.profile, choice.region, job->samples,
-                                job->store.locations.items, &times);
-        if (times.size > 0) {
-            PPS_PACK(message, choice.job);
-            PPS_PACK(message, times.size);
-            pps_buffer_add(message, times.data, times.size);
-        }
-    }
-    message->failed |= times.failed;
-    pps_buffer_free(&times);
+    return exam->choices.size / sizeof(struct choice);
 }
 
-static int examine_round(struct pps_batch *batch, const struct pps_buffer *message, size_t round,
-                         struct pps_error *error)
+static struct choice choice_at(const struct examination *exam, size_t number)
 {
-    struct pps_buffer *times = pps_array_zeroed(batch->count, sizeof *times);
-    size_t job;
-    size_t size;
+    return ((const struct choice *)(const void *)exam->choices.data)[number];
+}
+
+/* Collective. */
+static int share_choices(struct examination *exam, struct pps_error *error)
+{
+    const struct pps_team *team = exam->batch->team;
+    int status = pps_team_rank(team) == 0 ? choose_regions(exam->batch, &exam->choices, error) : 0;
+
+    if (pps_team_agree(team, status, error) < 0 ||
+        pps_team_broadcast(team, &exam->choices, error) < 0)
+        return -1;
+    for (size_t i = 0; i < count_choices(exam); i++)
+        exam->rounds = MAX(exam->rounds, choice_at(exam, i).round + 1);
+    return 0;
+}
+
+/* Rank 0 comes last, since it already holds the list of all files. */
+static int examiner_of(const struct pps_team *team, size_t round)
+{
+    return pps_team_size(team) - 1 - (int)(round % (size_t)pps_team_size(team));
+}
+
+/* Collective. Gives rank 0's hosts to the other examiners. */
+static int share_hosts(const struct examination *exam, struct pps_error *error)
+{
+    const struct pps_batch *batch = exam->batch;
+    int rank = pps_team_rank(batch->team);
+    int lowest = MAX(pps_team_size(batch->team) - (int)exam->rounds, 1);
+    struct pps_buffer message = {0};
     int status = 0;
 
-    if (!times)
-        return pps_error_memory(error);
-    for (const char *cursor = message->data; pps_unpack_more(message, cursor); cursor += size) {
-        PPS_UNPACK(&cursor, job);
-        PPS_UNPACK(&cursor, size);
-        pps_buffer_add(&times[job], cursor, size);
-    }
-    for (job = 0; job < batch->count; job++) {
-        struct pps_run *run = &batch->jobs[job].run;
-        struct pps_layout layout = {&run->hosts, batch->options->ranks_per_node};
+    if (rank == 0 && lowest < pps_team_size(batch->team)) {
+        for (size_t job = 0; job < batch->count; job++)
+            pps_hosts_pack(&batch->jobs[job].run.hosts, &message);
+        for (int examiner = lowest; examiner < pps_team_size(batch->team); examiner++)
+            pps_team_send(batch->team, examiner, &message);
+    } else if (rank >= lowest) {
+        pps_team_receive(batch->team, 0, &message);
+        status = pps_buffer_check(&message, error);
 
-        if (status == 0 && round < run->spreads.count)
-            status = examine(&run->spreads.items[round], &times[job], layout, error);
-        pps_buffer_free(&times[job]);
+        const char *cursor = message.data;
+
+        for (size_t job = 0; status == 0 && job < batch->count; job++)
+            status = pps_hosts_unpack(&batch->jobs[job].run.hosts, &cursor, error);
     }
-    free(times);
+    pps_buffer_free(&message);
+    return pps_team_agree(batch->team, status, error);
+}
+
+static void pack_round(const struct examination *exam, size_t round, struct pps_buffer *message)
+{
+    for (size_t i = 0; i < count_choices(exam); i++) {
+        struct choice choice = choice_at(exam, i);
+        const struct pps_job *job = &exam->batch->jobs[choice.job];
+        struct part part = {.choice = i};
+        size_t start = message->size;
+
+        if (choice.round != round || job->store.locations.count == 0)
+            continue;
+        PPS_PACK(message, part);
+        pps_rank_times_pack(&job->run.profile, choice.region, job->samples,
+                            job->store.locations.items, message);
+        if (message->failed)
+            return;
+        part.size = message->size - start - sizeof part;
+        memcpy(message->data + start, &part, sizeof part);
+    }
+}
+
+/* Moves the times of the next choice to the start of the message, so that they are never held
+ * twice. Its parts follow one another, as the ranks' files do. */
+static struct part join_parts(struct pps_buffer *message, const char **cursor)
+{
+    struct part whole;
+    struct part part;
+
+    memcpy(&whole, *cursor, sizeof whole);
+    for (whole.size = 0; pps_unpack_more(message, *cursor); whole.size += part.size) {
+        memcpy(&part, *cursor, sizeof part);
+        if (part.choice != whole.choice)
+            break;
+        memmove(message->data + whole.size, *cursor + sizeof part, part.size);
+        *cursor += sizeof part + part.size;
+    }
+    return whole;
+}
+
+static int examine_round(struct examination *exam, struct pps_buffer *message,
+                         struct pps_error *error)
+{
+    for (const char *cursor = message->data; pps_unpack_more(message, cursor);) {
+        struct part times = join_parts(message, &cursor);
+        struct choice choice = choice_at(exam, times.choice);
+        struct pps_spread spread = {.region = choice.region, .stake = choice.stake};
+        struct pps_layout layout = {&exam->batch->jobs[choice.job].run.hosts,
+                                    exam->batch->options->ranks_per_node};
+
+        if (examine(&spread, message->data, times.size, layout, error) < 0)
+            return -1;
+        PPS_PACK(&exam->results, times.choice);
+        PPS_PACK(&exam->results, spread);
+    }
+    return 0;
+}
+
+/* Collective. From `first` on, a round for each rank. All travel before any is examined, so that
+ * the ranks examine at the same time. */
+static int run_rounds(struct examination *exam, size_t first, struct pps_error *error)
+{
+    const struct pps_team *team = exam->batch->team;
+    size_t end = MIN(exam->rounds, first + (size_t)pps_team_size(team));
+    struct pps_buffer own = {0};
+    struct pps_buffer passing = {0};
+    int status = 0;
+
+    for (size_t round = first; status == 0 && round < end; round++) {
+        int examiner = examiner_of(team, round);
+        struct pps_buffer *message = examiner == pps_team_rank(team) ? &own : &passing;
+
+        message->size = 0;
+        pack_round(exam, round, message);
+        status = pps_team_gather_on(team, examiner, message, error);
+    }
+    pps_buffer_free(&passing);
+    if (status == 0)
+        status = pps_team_agree(team, examine_round(exam, &own, error), error);
+    pps_buffer_free(&own);
     return status;
 }
 
-static size_t count_rounds(const struct pps_buffer *choices)
+/* Collective. */
+static int collect_results(struct examination *exam, struct pps_error *error)
 {
-    struct choice choice;
-    size_t rounds = 0;
+    const struct pps_batch *batch = exam->batch;
+    size_t number;
 
-    for (const char *cursor = choices->data; pps_unpack_more(choices, cursor);) {
-        PPS_UNPACK(&cursor, choice);
-        rounds += choice.round == rounds;
+    if (pps_team_gather(batch->team, &exam->results, error) < 0)
+        return -1;
+    for (const char *cursor = exam->results.data;
+         pps_team_rank(batch->team) == 0 && pps_unpack_more(&exam->results, cursor);) {
+        PPS_UNPACK(&cursor, number);
+
+        struct choice choice = choice_at(exam, number);
+
+        PPS_UNPACK(&cursor, batch->jobs[choice.job].run.spreads.items[choice.round]);
     }
-    return rounds;
+    return 0;
 }
 
 int pps_batch_examine(struct pps_batch *batch, struct pps_error *error)
 {
-    bool root = pps_team_rank(batch->team) == 0;
-    struct pps_buffer choices = {0};
-    struct pps_buffer message = {0};
-    int status =
-        pps_team_agree(batch->team, root ? choose_regions(batch, &choices, error) : 0, error);
+    struct examination exam = {.batch = batch};
+    size_t ranks = (size_t)pps_team_size(batch->team);
+    int status = share_choices(&exam, error);
 
-    if (status == 0)
-        status = pps_team_broadcast(batch->team, &choices, error);
-    for (size_t round = 0, rounds = status == 0 ? count_rounds(&choices) : 0;
-         status == 0 && round < rounds; round++) {
-        message.size = 0;
-        pack_round(batch, &choices, round, &message);
-        status = pps_team_gather(batch->team, &message, error);
-        if (status == 0 && root)
-            status = examine_round(batch, &message, round, error);
-        status = pps_team_agree(batch->team, status, error);
-    }
-    pps_buffer_free(&choices);
-    pps_buffer_free(&message);
+    if (status == 0 && exam.rounds > 0)
+        status = share_hosts(&exam, error);
+    for (size_t first = 0; status == 0 && first < exam.rounds; first += ranks)
+        status = run_rounds(&exam, first, error);
+    if (status == 0 && exam.rounds > 0)
+        status = collect_results(&exam, error);
+    pps_buffer_free(&exam.choices);
+    pps_buffer_free(&exam.results);
     return status;
 }
 
@@ -156,7 +259,8 @@ int pps_job_examine_region(struct pps_job *job, uint32_t region, const struct pp
     pps_rank_times_pack(&single->run.profile, 0, single->samples, single->store.locations.items,
                         &times);
 
-    int status = examine(spread, &times, layout, error);
+    int status = times.failed ? pps_error_memory(error)
+                              : examine(spread, times.data, times.size, layout, error);
 
     pps_buffer_free(&times);
     return status;

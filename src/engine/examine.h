@@ -4,8 +4,8 @@
 
 #include "engine/job.h"
 
-/* Collective, after pps_batch_reduce. Gives rank 0 each run's spreads, in at most PPS_SPREADS
- * gathers. It holds one record for each rank of a run at a time, as in the census. */
+/* Collective, after pps_batch_reduce. Gives rank 0 each run's spreads. Up to PPS_SPREADS ranks
+ * examine a region each, and hold one record for each profiled rank at a time. */
 int pps_batch_examine(struct pps_batch *batch, struct pps_error *error);
 
 /* For a run that is read by region. `single` is the reduced job whose only region holds all samples

@@ -109,12 +109,13 @@ int pps_team_broadcast(const struct pps_team *team, struct pps_buffer *buffer,
     return 0;
 }
 
-/* The other ranks' bytes, one after the other, as they lie on rank 0. */
+/* The ranks' parts, one after the other, as they lie on the root. */
 struct layout {
+    int root;
     uint64_t total;
     /* This rank's part. Its start is left 0 if all parts go in one piece. */
     uint64_t start, size;
-    /* On rank 0, by rank: the sizes, and MPI's counts and displacements for one piece. */
+    /* On the root, by rank: the sizes, and MPI's counts and displacements for one piece. */
     const uint64_t *sizes;
     int *counts;
 };
@@ -136,11 +137,11 @@ static uint64_t part_below(uint64_t start, uint64_t size, uint64_t position)
     return position > start ? MIN(position - start, size) : 0;
 }
 
-/* `data` is where all parts lie on rank 0, and where its own does on any other. */
+/* `data` is where all parts lie on the root, and where its own does on any other. */
 static void move_parts(const struct pps_team *team, const struct layout *layout, char *data,
                        bool to_root)
 {
-    bool root = team->rank == 0;
+    bool root = team->rank == layout->root;
     int *displacements = root ? layout->counts + team->size : NULL;
 
     for (uint64_t from = 0; from < layout->total; from += team->message_limit) {
@@ -157,35 +158,49 @@ static void move_parts(const struct pps_team *team, const struct layout *layout,
             displacements[rank] = (int)part_below(from, team->message_limit, start);
         }
         if (to_root)
-            MPI_Gatherv(own, count, MPI_BYTE, all, layout->counts, displacements, MPI_BYTE, 0,
-                        team->comm);
+            MPI_Gatherv(own, count, MPI_BYTE, all, layout->counts, displacements, MPI_BYTE,
+                        layout->root, team->comm);
         else
-            MPI_Scatterv(all, layout->counts, displacements, MPI_BYTE, own, count, MPI_BYTE, 0,
-                         team->comm);
+            MPI_Scatterv(all, layout->counts, displacements, MPI_BYTE, own, count, MPI_BYTE,
+                         layout->root, team->comm);
     }
 }
 
-int pps_team_gather(const struct pps_team *team, struct pps_buffer *buffer, struct pps_error *error)
+/* The root's own part is not sent, so it must lie where it belongs. */
+static void place_own_part(const struct layout *layout, char *data)
+{
+    uint64_t start = 0;
+
+    for (int rank = 0; rank < layout->root; rank++)
+        start += layout->sizes[rank];
+    if (start > 0)
+        memmove(data + start, data, layout->size);
+}
+
+int pps_team_gather_on(const struct pps_team *team, int root, struct pps_buffer *buffer,
+                       struct pps_error *error)
 {
     if (team->size == 1)
         return pps_buffer_check(buffer, error);
 
-    size_t ranks = team->rank == 0 ? (size_t)team->size : 0;
-    size_t kept = team->rank == 0 ? buffer->size : 0;
+    size_t ranks = team->rank == root ? (size_t)team->size : 0;
     uint64_t *sizes = pps_array_zeroed(ranks, sizeof *sizes);
-    struct layout layout = {.size = buffer->size - kept,
+    struct layout layout = {.root = root,
+                            .size = buffer->size,
                             .sizes = sizes,
                             .counts = pps_array_zeroed(2 * ranks, sizeof(int))};
 
     agree_on_layout(team, &layout);
-    resize(buffer, team->rank == 0 ? kept + layout.total : buffer->size);
+    resize(buffer, team->rank == root ? layout.total : layout.size);
 
     int status = sizes && layout.counts ? pps_buffer_check(buffer, error) : pps_error_memory(error);
 
     status = pps_team_agree(team, status, error);
-    if (status == 0) {
-        MPI_Gather(&layout.size, 1, MPI_UINT64_T, sizes, 1, MPI_UINT64_T, 0, team->comm);
-        move_parts(team, &layout, buffer->data + kept, true);
+    if (status == 0 && layout.total > 0) {
+        MPI_Gather(&layout.size, 1, MPI_UINT64_T, sizes, 1, MPI_UINT64_T, root, team->comm);
+        if (team->rank == root)
+            place_own_part(&layout, buffer->data);
+        move_parts(team, &layout, buffer->data, true);
     }
     free(sizes);
     free(layout.counts);
@@ -242,6 +257,12 @@ void pps_team_receive(const struct pps_team *team, int from, struct pps_buffer *
     for (uint64_t done = 0; wanted && done < size; done += team->message_limit)
         MPI_Recv(message->data + done, (int)MIN(size - done, team->message_limit), MPI_BYTE, from,
                  0, team->comm, MPI_STATUS_IGNORE);
+}
+
+void pps_team_dismiss(const struct pps_team *team)
+{
+    for (int rank = 1; rank < team->size; rank++)
+        pps_team_send(team, rank, &(struct pps_buffer){0});
 }
 
 int pps_team_fold(const struct pps_team *team, const struct pps_fold *fold, struct pps_error *error)

@@ -24,9 +24,15 @@ void pps_team_reduce_all(const struct pps_team *team, enum pps_combine how, void
 int pps_team_broadcast(const struct pps_team *team, struct pps_buffer *buffer,
                        struct pps_error *error);
 
-/* Collective. Appends the other ranks' buffers to rank 0's, in rank order. */
-int pps_team_gather(const struct pps_team *team, struct pps_buffer *buffer,
-                    struct pps_error *error);
+/* Collective. The buffer of rank `root` becomes all ranks' buffers, joined in rank order. */
+int pps_team_gather_on(const struct pps_team *team, int root, struct pps_buffer *buffer,
+                       struct pps_error *error);
+
+static inline int pps_team_gather(const struct pps_team *team, struct pps_buffer *buffer,
+                                  struct pps_error *error)
+{
+    return pps_team_gather_on(team, 0, buffer, error);
+}
 
 /* Collective. Rank 0's buffer holds sizes[r] bytes for each rank r in turn; the other ranks' empty
  * buffers get theirs. Only rank 0 passes sizes, and sizes[0] is 0. */
@@ -37,6 +43,9 @@ int pps_team_scatter(const struct pps_team *team, struct pps_buffer *buffer, con
  * up. If either buffer fails, the receiver's ends up failed, and no one waits. */
 void pps_team_send(const struct pps_team *team, int to, const struct pps_buffer *message);
 void pps_team_receive(const struct pps_team *team, int from, struct pps_buffer *message);
+
+/* On rank 0: sends every other rank an empty message, which ends its service. */
+void pps_team_dismiss(const struct pps_team *team);
 
 /* A value that ranks can merge, such as a set of names. */
 struct pps_fold {

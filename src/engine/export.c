@@ -273,12 +273,10 @@ int pps_export_write(const struct pps_export *job, FILE *stream, struct pps_erro
 
 void pps_export_attend(const struct pps_export *job)
 {
-    const struct pps_buffer stop = {0};
     struct pass pass;
 
     if (pps_team_rank(job->team) == 0) {
-        for (int rank = 1; rank < pps_team_size(job->team); rank++)
-            pps_team_send(job->team, rank, &stop);
+        pps_team_dismiss(job->team);
         return;
     }
     start_pass(&pass, job, NULL);

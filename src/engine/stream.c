@@ -221,8 +221,7 @@ static void serve(struct dealer *dealer)
 static int finish(struct dealer *dealer, int status, struct pps_error *error)
 {
     if (pps_team_rank(dealer->team) == 0)
-        for (int rank = 1; rank < pps_team_size(dealer->team); rank++)
-            pps_team_send(dealer->team, rank, &(struct pps_buffer){0});
+        pps_team_dismiss(dealer->team);
     else
         serve(dealer);
     pps_stream_server_free(&dealer->server);

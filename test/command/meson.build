@@ -23,6 +23,7 @@ command_tests = [
   'command',
   'compare',
   'engine',
+  'examine',
   'exports',
   'faults',
   'limits',

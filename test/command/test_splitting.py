@@ -25,7 +25,7 @@ class Splitting(harness.TestCase):
         small_run.write(self.scratch / "runs/small")
 
     def test_every_stage_gives_the_same_bytes(self):
-        for form in ("json", "html"):
+        for form in ("json", "html", "samples"):
             with self.subTest(form):
                 alone = self.run_command("runs", "-f", form, status=3)
                 split = self.run_command("runs", "-f", form, ranks=2, program=SPLITTING, status=3)

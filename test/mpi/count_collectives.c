@@ -62,7 +62,7 @@ COUNTED(Gather,
         (const void *in, int sent, MPI_Datatype in_type, void *out, int count, MPI_Datatype type,
          int root, MPI_Comm comm),
         (in, sent, in_type, out, count, type, root, comm),
-        bytes(from_others(comm, NULL, count), type))
+        root == 0 ? bytes(from_others(comm, NULL, count), type) : 0)
 COUNTED(Scatter,
         (const void *in, int sent, MPI_Datatype in_type, void *out, int count, MPI_Datatype type,
          int root, MPI_Comm comm),
@@ -71,7 +71,7 @@ COUNTED(Gatherv,
         (const void *in, int sent, MPI_Datatype in_type, void *out, const int counts[],
          const int starts[], MPI_Datatype type, int root, MPI_Comm comm),
         (in, sent, in_type, out, counts, starts, type, root, comm),
-        bytes(from_others(comm, counts, 0), type))
+        root == 0 ? bytes(from_others(comm, counts, 0), type) : 0)
 COUNTED(Scatterv,
         (const void *in, const int counts[], const int starts[], MPI_Datatype in_type, void *out,
          int count, MPI_Datatype type, int root, MPI_Comm comm),

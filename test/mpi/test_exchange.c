@@ -127,14 +127,17 @@ static void test_broadcast(const struct pps_team *team, size_t turn)
     expect_parts(&buffer, team, 0, 1, turn);
 }
 
-static void test_gather(const struct pps_team *team, size_t turn)
+static void test_gather(const struct pps_team *team, int root, size_t turn)
 {
     struct pps_buffer buffer = {0};
     struct pps_error error;
 
     add_parts(&buffer, team, team->rank, team->rank + 1, turn);
-    CHECK(pps_team_gather(team, &buffer, &error) == 0);
-    expect_parts(&buffer, team, team->rank, team->rank == 0 ? team->size : team->rank + 1, turn);
+    CHECK(pps_team_gather_on(team, root, &buffer, &error) == 0);
+    if (team->rank == root)
+        expect_parts(&buffer, team, 0, team->size, turn);
+    else
+        expect_parts(&buffer, team, team->rank, team->rank + 1, turn);
 }
 
 static int scatter_parts(const struct pps_team *team, struct pps_buffer *buffer, size_t turn,
@@ -297,7 +300,9 @@ static void test_all(const struct pps_team *team)
     }
     for (size_t turn = 0; turn < TURNS; turn++) {
         test_broadcast(team, turn);
-        test_gather(team, turn);
+        test_gather(team, 0, turn);
+        test_gather(team, team->size / 2, turn);
+        test_gather(team, team->size - 1, turn);
         test_scatter(team, turn);
         test_relay(team, turn);
         test_fold(team, turn);
