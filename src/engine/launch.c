@@ -3,7 +3,9 @@
 #include "base/array.h"
 #include "engine/team_mpi.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* The value of the first variable that is set, or `otherwise`. */
 static long first_number(const char *const *names, size_t count, long otherwise)
@@ -74,12 +76,22 @@ long pps_launch_rank(void)
     return first_number(names, PPS_COUNT(names), 0);
 }
 
+/* MPICH takes standard output's buffer away. Each token would then be a system call, and the cause
+ * of a failed one would be gone by the time of the flush. */
+static void start_mpi(void)
+{
+    static char buffer[BUFSIZ];
+    int threading;
+
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
+    (void)setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
+}
+
 int pps_launch_start(bool force_mpi, const struct pps_team **team, struct pps_error *error)
 {
     /* Asked first, since MPI_Init may set such variables itself. */
     long tasks = launched_tasks();
     struct pps_team *world;
-    int threading;
     int size;
 
     *team = pps_team_alone();
@@ -87,7 +99,7 @@ int pps_launch_start(bool force_mpi, const struct pps_team **team, struct pps_er
         return 0;
     if (!force_mpi && cannot_be_joined(tasks))
         return refuse_unjoined(tasks, error);
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
+    start_mpi();
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size == 1 && tasks > 1) {
         (void)refuse_unjoined(tasks, error);
