@@ -3,6 +3,7 @@
 #include "analysis/spread.h"
 #include "engine/exchange.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -14,9 +15,9 @@ struct choice {
     double stake;
 };
 
-/* Before the times that one rank has of a choice. */
+/* Before the times that one rank has of a job. */
 struct part {
-    size_t choice, size;
+    size_t job, size;
 };
 
 struct examination {
@@ -37,10 +38,11 @@ static double stake_of(const struct pps_profile *profile, uint32_t region)
         pps_profile_statistics(profile, region, pps_profile_metric(profile, PPS_TIME_SELF)));
 }
 
-static int examine(struct pps_spread *spread, void *times, size_t size, struct pps_layout layout,
-                   struct pps_error *error)
+static int examine(struct pps_spread *spread, const struct pps_buffer *times,
+                   struct pps_layout layout, struct pps_error *error)
 {
-    return pps_spread_examine(spread, times, size / sizeof(struct pps_rank_time), layout)
+    return !times->failed && pps_spread_examine(spread, (void *)times->data,
+                                                times->size / sizeof(struct pps_rank_time), layout)
                ? 0
                : pps_error_memory(error);
 }
@@ -131,7 +133,7 @@ static void pack_round(const struct examination *exam, size_t round, struct pps_
     for (size_t i = 0; i < count_choices(exam); i++) {
         struct choice choice = choice_at(exam, i);
         const struct pps_job *job = &exam->batch->jobs[choice.job];
-        struct part part = {.choice = i};
+        struct part part = {.job = choice.job};
         size_t start = message->size;
 
         if (choice.round != round || job->store.locations.count == 0)
@@ -146,40 +148,69 @@ static void pack_round(const struct examination *exam, size_t round, struct pps_
     }
 }
 
-/* Moves the times of the next choice to the start of the message, so that they are never held
- * twice. Its parts follow one another, as the ranks' files do. */
-static struct part join_parts(struct pps_buffer *message, const char **cursor)
+static size_t largest_job(const struct pps_batch *batch)
 {
-    struct part whole;
-    struct part part;
+    size_t largest = 0;
 
-    memcpy(&whole, *cursor, sizeof whole);
-    for (whole.size = 0; pps_unpack_more(message, *cursor); whole.size += part.size) {
-        memcpy(&part, *cursor, sizeof part);
-        if (part.choice != whole.choice)
-            break;
-        memmove(message->data + whole.size, *cursor + sizeof part, part.size);
-        *cursor += sizeof part + part.size;
-    }
-    return whole;
+    for (size_t job = 1; job < batch->count; job++)
+        if (batch->jobs[job].planned->end - batch->jobs[job].planned->first >
+            batch->jobs[largest].planned->end - batch->jobs[largest].planned->first)
+            largest = job;
+    return largest;
 }
 
-static int examine_round(struct examination *exam, struct pps_buffer *message,
+/* Joins the parts, which come in any order, into `times`, by job. Those of the largest job are
+ * never held twice: they close up within the message, which then becomes that job's. */
+static void join_parts(const struct pps_batch *batch, struct pps_buffer *message,
+                       struct pps_buffer *times)
+{
+    size_t largest = largest_job(batch);
+    size_t kept = 0;
+    struct part part;
+
+    for (const char *cursor = message->data; pps_unpack_more(message, cursor);
+         cursor += part.size) {
+        PPS_UNPACK(&cursor, part);
+        if (part.job == largest) {
+            memmove(message->data + kept, cursor, part.size);
+            kept += part.size;
+        } else {
+            pps_buffer_add(&times[part.job], cursor, part.size);
+        }
+    }
+    message->size = kept;
+    times[largest] = *message;
+    *message = (struct pps_buffer){0};
+}
+
+static int examine_round(struct examination *exam, size_t round, struct pps_buffer *message,
                          struct pps_error *error)
 {
-    for (const char *cursor = message->data; pps_unpack_more(message, cursor);) {
-        struct part times = join_parts(message, &cursor);
-        struct choice choice = choice_at(exam, times.choice);
-        struct pps_spread spread = {.region = choice.region, .stake = choice.stake};
-        struct pps_layout layout = {&exam->batch->jobs[choice.job].run.hosts,
-                                    exam->batch->options->ranks_per_node};
+    const struct pps_batch *batch = exam->batch;
+    struct pps_buffer *times = pps_array_zeroed(batch->count, sizeof *times);
+    int status = 0;
 
-        if (examine(&spread, message->data, times.size, layout, error) < 0)
-            return -1;
-        PPS_PACK(&exam->results, times.choice);
+    if (!times)
+        return pps_error_memory(error);
+    join_parts(batch, message, times);
+    for (size_t number = 0; status == 0 && number < count_choices(exam); number++) {
+        struct choice choice = choice_at(exam, number);
+
+        if (choice.round != round)
+            continue;
+
+        struct pps_spread spread = {.region = choice.region, .stake = choice.stake};
+        struct pps_layout layout = {&batch->jobs[choice.job].run.hosts,
+                                    batch->options->ranks_per_node};
+
+        status = examine(&spread, &times[choice.job], layout, error);
+        PPS_PACK(&exam->results, number);
         PPS_PACK(&exam->results, spread);
     }
-    return 0;
+    for (size_t job = 0; job < batch->count; job++)
+        pps_buffer_free(&times[job]);
+    free(times);
+    return status;
 }
 
 /* Collective. From `first` on, a round for each rank. All travel before any is examined, so that
@@ -201,10 +232,11 @@ static int run_rounds(struct examination *exam, size_t first, struct pps_error *
         status = pps_team_gather_on(team, examiner, message, error);
     }
     pps_buffer_free(&passing);
-    if (status == 0)
-        status = pps_team_agree(team, examine_round(exam, &own, error), error);
+    for (size_t round = first; status == 0 && round < end; round++)
+        if (examiner_of(team, round) == pps_team_rank(team))
+            status = examine_round(exam, round, &own, error);
     pps_buffer_free(&own);
-    return status;
+    return pps_team_agree(team, status, error);
 }
 
 /* Collective. */
@@ -259,8 +291,7 @@ int pps_job_examine_region(struct pps_job *job, uint32_t region, const struct pp
     pps_rank_times_pack(&single->run.profile, 0, single->samples, single->store.locations.items,
                         &times);
 
-    int status = times.failed ? pps_error_memory(error)
-                              : examine(spread, times.data, times.size, layout, error);
+    int status = examine(spread, &times, layout, error);
 
     pps_buffer_free(&times);
     return status;
