@@ -107,7 +107,7 @@ static int finish_run(struct combiner *combiner, struct pps_error *error)
 static int start_run(struct combiner *combiner, const struct pps_record *record,
                      struct pps_error *error)
 {
-    const char *name = pps_comb_base_name(record->path);
+    const char *name = basename(record->path);
     struct pps_comb_name parsed;
 
     if (!pps_comb_name_parse(name, &parsed))

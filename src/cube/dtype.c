@@ -1,6 +1,7 @@
 #include "cube/dtype.h"
 
 #include "base/array.h"
+#include "base/span.h"
 #include "base/vectorise.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ static uint32_t parts(const char *name, const char *prefix)
 {
     uint64_t count;
 
-    if (strncmp(name, prefix, strlen(prefix)) != 0)
+    if (!pps_starts_with(name, prefix))
         return 0;
     name += strlen(prefix);
     return pps_decimal_parse(name, strcspn(name, ")"), MOST_PARTS, &count) ? (uint32_t)count : 0;

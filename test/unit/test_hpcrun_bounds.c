@@ -106,7 +106,7 @@ static double total_of(struct pps_hpcrun *hpcrun, const char *bytes, size_t size
     memcpy(input.data, bytes, size);
     pps_sink_begin(sink, &store);
     pps_sink_location(sink, input.label);
-    if (pps_hpcrun_read(hpcrun, &input, (struct pps_counted_text){"a", 1}, sink, &error) == 0 &&
+    if (pps_hpcrun_read(hpcrun, &input, (struct pps_span){"a", 1}, sink, &error) == 0 &&
         pps_sink_check(sink, &error) == 0 && pps_sink_commit(sink, 0, &error) == 0) {
         const struct pps_samples *first = store.samples.items;
 

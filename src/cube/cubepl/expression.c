@@ -1,5 +1,7 @@
 #include "cube/cubepl/expression.h"
 
+#include "base/span.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,15 +85,10 @@ static struct pps_cubepl_variable *variable_named(struct pps_cubepl_scanner *sca
     return variable;
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 struct pps_cubepl_node *pps_cubepl_parse_variable(struct pps_cubepl_scanner *scanner)
 {
     const char *name = pps_cubepl_take_between(scanner, "${", '}');
-    bool is_reserved = starts_with(name, "cube::") || starts_with(name, "calculation::");
+    bool is_reserved = pps_starts_with(name, "cube::") || pps_starts_with(name, "calculation::");
     struct pps_cubepl_node *index =
         pps_cubepl_accept(scanner, "[") ? closed_by(scanner, "]") : NULL;
     struct pps_cubepl_node *node = pps_cubepl_node(

@@ -1,6 +1,7 @@
 #include "cube/cubepl/scanner.h"
 
 #include "base/limits.h"
+#include "base/span.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -89,7 +90,7 @@ const char *pps_cubepl_take_metric(struct pps_cubepl_scanner *scanner)
 const char *pps_cubepl_take_between(struct pps_cubepl_scanner *scanner, const char *opening,
                                     char closing)
 {
-    if (strncmp(scanner->cursor, opening, strlen(opening)) != 0) {
+    if (!pps_starts_with(scanner->cursor, opening)) {
         pps_cubepl_expect(scanner, opening);
         return "";
     }
@@ -106,7 +107,6 @@ const char *pps_cubepl_take_between(struct pps_cubepl_scanner *scanner, const ch
 void pps_cubepl_fail(struct pps_cubepl_scanner *scanner, const char *format, ...)
 {
     char cause[512];
-    size_t line = 1;
     va_list arguments;
 
     if (scanner->failed)
@@ -114,9 +114,8 @@ void pps_cubepl_fail(struct pps_cubepl_scanner *scanner, const char *format, ...
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    for (const char *letter = scanner->text; letter < scanner->cursor; letter++)
-        line += *letter == '\n';
-    pps_error_format(scanner->error, "line %zu: %s", line, cause);
+    pps_error_format(scanner->error, "line %zu: %s", pps_line_at(scanner->text, scanner->cursor),
+                     cause);
     scanner->failed = true;
 }
 

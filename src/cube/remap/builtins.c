@@ -1,5 +1,7 @@
 #include "cube/remap/builtins.h"
 
+#include "base/span.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +18,7 @@ static void classify_paths(struct pps_remap_layout *layout, const struct pps_cub
         struct pps_remap_path above = cnode->parent == PPS_NONE
                                           ? (struct pps_remap_path){.serial = true}
                                           : layout->paths[cnode->parent];
-        bool named = strncmp(region->name, PARALLEL_PREFIX, strlen(PARALLEL_PREFIX)) == 0;
+        bool named = pps_starts_with(region->name, PARALLEL_PREFIX);
         bool parallel = named || strcmp(region->module, "OMP") == 0 ||
                         strcmp(region->description, "OMP") == 0 ||
                         strcmp(region->description, "pomp") == 0;

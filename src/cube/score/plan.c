@@ -1,5 +1,7 @@
 #include "cube/score/plan.h"
 
+#include "base/span.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,15 +48,10 @@ static void classify_regions(struct pps_score_plan *plan)
     }
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool is_instance(const struct pps_cube_region *region)
 {
-    return pps_score_has_paradigm(region, "user") &&
-           (starts_with(region->name, "instance=") || starts_with(region->name, "iteration="));
+    return pps_score_has_paradigm(region, "user") && (pps_starts_with(region->name, "instance=") ||
+                                                      pps_starts_with(region->name, "iteration="));
 }
 
 static int compare_entries(const void *left, const void *right)

@@ -253,7 +253,7 @@ static bool echoes_summary(const struct parser *parser, const char *name)
 
 int pps_comb_parse(struct pps_comb_file *file, struct pps_input *input, struct pps_error *error)
 {
-    const char *name = pps_comb_base_name(input->path);
+    const char *name = basename(input->path);
 
     pps_index_free(&file->titles);
     file->header.count = file->tests.count = file->timers.count = file->first_stray = 0;

@@ -4,7 +4,7 @@
 
 #include "base/index.h"
 #include "input/file.h"
-#include "readers/comb/span.h"
+#include "readers/comb/take.h"
 
 struct pps_comb_line {
     struct pps_span text;

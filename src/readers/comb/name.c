@@ -46,10 +46,3 @@ bool pps_comb_name_is_summary(const char *name)
 
     return strcmp(rest, "_summary") == 0 || strcmp(rest, "_summary.csv") == 0;
 }
-
-const char *pps_comb_base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}

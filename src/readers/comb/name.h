@@ -23,6 +23,4 @@ bool pps_comb_name_parse(const char *name, struct pps_comb_name *parsed);
 /* Whether it is Comb_NN_summary or Comb_NN_summary.csv. */
 bool pps_comb_name_is_summary(const char *name);
 
-const char *pps_comb_base_name(const char *path);
-
 #endif

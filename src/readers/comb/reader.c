@@ -136,8 +136,6 @@ static bool is_cut(const struct pps_comb_file *file)
 
 static int note_lack_of_bench(struct state *state, const char *path, struct pps_error *error)
 {
-    const char *slash = strrchr(path, '/');
-
     if (state->file.rank >= NAMED_RANKS) {
         pps_sink_note(state->sink, no_bench_note);
         return 0;
@@ -146,7 +144,7 @@ static int note_lack_of_bench(struct state *state, const char *path, struct pps_
     pps_buffer_format(&state->note,
                       "Rank %u lacks bench-comm in a test, whose phases are directly under it: "
                       "%s may be cut short.",
-                      state->file.rank, slash ? slash + 1 : path);
+                      state->file.rank, basename(path));
     pps_sink_note(state->sink, pps_buffer_string(&state->note));
     return pps_buffer_check(&state->note, error);
 }

@@ -4,6 +4,7 @@
 #define PPS_READERS_HPCTOOLKIT_CURSOR_H
 
 #include "base/error.h"
+#include "base/span.h"
 
 #include <endian.h>
 #include <stdint.h>
@@ -12,12 +13,6 @@
 struct pps_cursor {
     const char *at, *end;
     bool overrun;
-};
-
-/* Borrowed from the file, and not terminated. */
-struct pps_counted_text {
-    const char *bytes;
-    size_t length;
 };
 
 static inline uint16_t pps_big_u16(const char *bytes)
@@ -80,12 +75,12 @@ static inline uint64_t pps_cursor_u64(struct pps_cursor *cursor)
     return bytes ? pps_big_u64(bytes) : 0;
 }
 
-static inline struct pps_counted_text pps_cursor_text(struct pps_cursor *cursor)
+static inline struct pps_span pps_cursor_text(struct pps_cursor *cursor)
 {
     uint32_t length = pps_cursor_u32(cursor);
     const char *bytes = pps_cursor_take(cursor, length, 1);
 
-    return (struct pps_counted_text){bytes ? bytes : "", bytes ? length : 0};
+    return (struct pps_span){bytes ? bytes : "", bytes ? length : 0};
 }
 
 /* The failure for an overrun in the named part of the file. Returns -1. */

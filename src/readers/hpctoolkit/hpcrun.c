@@ -124,7 +124,7 @@ static int find_form(struct pps_cursor cursor, enum pps_hpcrun_descriptors *form
 }
 
 static int read_epochs(struct pps_cursor cursor, enum pps_hpcrun_descriptors form,
-                       struct pps_hpcrun_totals *totals, struct pps_counted_text program,
+                       struct pps_hpcrun_totals *totals, struct pps_span program,
                        struct pps_sink *sink, struct pps_error *error)
 {
     struct nodes nodes;
@@ -139,7 +139,7 @@ static int read_epochs(struct pps_cursor cursor, enum pps_hpcrun_descriptors for
 }
 
 int pps_hpcrun_read(struct pps_hpcrun *hpcrun, const struct pps_input *input,
-                    struct pps_counted_text program, struct pps_sink *sink, struct pps_error *error)
+                    struct pps_span program, struct pps_sink *sink, struct pps_error *error)
 {
     struct pps_cursor cursor = {input->data, input->data + input->size, false};
     struct pps_hpcrun_totals *totals = &hpcrun->totals;

@@ -18,7 +18,6 @@ bool pps_hpcrun_recognises(const struct pps_input *input);
 /* Gives the profile to the sink's current location, under a root named `program`. No count or
  * offset is used before it has been checked against the size of the file. */
 int pps_hpcrun_read(struct pps_hpcrun *hpcrun, const struct pps_input *input,
-                    struct pps_counted_text program, struct pps_sink *sink,
-                    struct pps_error *error);
+                    struct pps_span program, struct pps_sink *sink, struct pps_error *error);
 
 #endif

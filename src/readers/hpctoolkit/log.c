@@ -1,6 +1,7 @@
 #include "readers/hpctoolkit/log.h"
 
 #include "base/array.h"
+#include "base/span.h"
 
 #include <string.h>
 
@@ -92,7 +93,6 @@ int pps_hpctoolkit_log_parse(const struct pps_input *input, struct pps_hpctoolki
                              struct pps_error *error)
 {
     struct pps_input text = *input;
-    size_t number = 1;
 
     /* An empty log has a more telling cause, below. */
     if (pps_input_as_text(&text, error) < 0 && text.size > 0)
@@ -105,7 +105,5 @@ int pps_hpctoolkit_log_parse(const struct pps_input *input, struct pps_hpctoolki
                              "no " MARK " line: the process was killed, or is still running");
     if (parse_line(line, log, error) == 0)
         return 0;
-    for (const char *byte = text.data; byte < line; byte++)
-        number += *byte == '\n';
-    return pps_error_set(error, "line %zu: %s", number, error->text);
+    return pps_error_set(error, "line %zu: %s", pps_line_at(text.data, line), error->text);
 }

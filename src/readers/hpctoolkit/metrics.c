@@ -53,7 +53,7 @@ static int read_descriptor(struct pps_hpcrun_metric *metric, struct pps_cursor *
     metric->computed = pps_cursor_text(cursor).length > 0;
     pps_cursor_text(cursor); /* display format */
     pps_cursor_take(cursor, form == PPS_HPCRUN_LONG, LONG_FORM_BYTES);
-    if (!flags || cursor->overrun || memchr(metric->name.bytes, '\0', metric->name.length))
+    if (!flags || cursor->overrun || memchr(metric->name.text, '\0', metric->name.length))
         return pps_cursor_fail("metric table", error);
     metric->real = flags[VALUE_TYPE] == REAL_VALUES;
 
@@ -85,26 +85,12 @@ int pps_hpcrun_metrics_read(pps_hpcrun_metrics *metrics, struct pps_cursor *curs
     return cursor->overrun ? pps_cursor_fail("metric table", error) : 0;
 }
 
-static bool starts_with(struct pps_counted_text text, const char *start)
-{
-    size_t length = strlen(start);
-
-    return text.length >= length && memcmp(text.bytes, start, length) == 0;
-}
-
-static bool ends_with(struct pps_counted_text text, const char *ending)
-{
-    size_t length = strlen(ending);
-
-    return text.length >= length && memcmp(text.bytes + text.length - length, ending, length) == 0;
-}
-
 /* The last unit's ending is empty, and so fits any name. */
 static const struct unit *unit_of(const struct pps_hpcrun_metric *metric)
 {
     const struct unit *unit = units;
 
-    while (!ends_with(metric->name, unit->ending))
+    while (!pps_span_ends(metric->name, unit->ending))
         unit++;
     return unit;
 }
@@ -120,7 +106,7 @@ struct pps_hpcrun_clock pps_hpcrun_metrics_clock(const pps_hpcrun_metrics *metri
         for (uint32_t i = 0; i < metrics->count; i++) {
             const struct pps_hpcrun_metric *metric = &metrics->items[i];
 
-            if (!metric->computed && starts_with(metric->name, clocks[clock].name) &&
+            if (!metric->computed && pps_span_starts(metric->name, clocks[clock].name) &&
                 unit_of(metric)->per_second > 0)
                 return (struct pps_hpcrun_clock){i, unit_of(metric)->per_second,
                                                  clocks[clock].note};

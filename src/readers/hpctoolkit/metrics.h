@@ -6,7 +6,7 @@
 #include "readers/hpctoolkit/cursor.h"
 
 struct pps_hpcrun_metric {
-    struct pps_counted_text name;
+    struct pps_span name;
     /* What one stored unit stands for. */
     uint64_t period;
     /* Its values are doubles; otherwise they are unsigned integers. */

@@ -1,6 +1,7 @@
 #include "readers/hpctoolkit/reader.h"
 
 #include "base/limits.h"
+#include "base/span.h"
 #include "readers/hpctoolkit/hpcrun.h"
 #include "readers/hpctoolkit/labels.h"
 #include "readers/hpctoolkit/log.h"
@@ -79,7 +80,7 @@ static int read_profile(struct pps_hpcrun *hpcrun, const struct pps_input *input
                         const struct pps_hpctoolkit_name *name, struct pps_sink *sink,
                         struct pps_error *error)
 {
-    struct pps_counted_text program = {name->program, name->program_length};
+    struct pps_span program = {name->program, name->program_length};
 
     hpcrun->totals.gave_values = false;
     if (pps_hpcrun_read(hpcrun, input, program, sink, error) < 0)
@@ -100,11 +101,10 @@ static void give_host(uint64_t host, struct pps_sink *sink)
 static int read_file(void *state, struct pps_input *input, struct pps_sink *sink,
                      struct pps_error *error)
 {
-    const char *slash = strrchr(input->path, '/');
     struct pps_hpctoolkit_name name;
 
     /* Taken under a made-up rank, a renamed copy would count its thread twice. */
-    if (!pps_hpctoolkit_name_parse(slash ? slash + 1 : input->path, &name))
+    if (!pps_hpctoolkit_name_parse(basename(input->path), &name))
         return pps_error_set(error, "its name does not tell its process: hpcrun names a profile "
                                     "PROGRAM-RANK-THREAD-HOST-PID-GENERATION.hpcrun");
     if (input->label.thread == PPS_NONE)
@@ -136,7 +136,7 @@ static bool communicates(const char *name)
         "libucs.",     "libfabric", "libibverbs", "libpsm",     "libpami"};
 
     for (size_t i = 0; i < PPS_COUNT(libraries); i++)
-        if (strncmp(name, libraries[i], strlen(libraries[i])) == 0)
+        if (pps_starts_with(name, libraries[i]))
             return strstr(name, ".so") != NULL;
     return false;
 }

@@ -24,7 +24,7 @@ static bool has_module(const struct pps_hpcrun_totals *totals, uint16_t id)
     return position < totals->modules.count && totals->modules.items[position].id == id;
 }
 
-static bool add_module(struct pps_hpcrun_totals *totals, uint16_t id, struct pps_counted_text path)
+static bool add_module(struct pps_hpcrun_totals *totals, uint16_t id, struct pps_span path)
 {
     totals->positions[id] = (uint32_t)totals->modules.count;
     return PPS_PUSH(totals->modules, (struct pps_hpcrun_module){path, id, PPS_NONE});
@@ -38,7 +38,7 @@ int pps_hpcrun_totals_read_modules(struct pps_hpcrun_totals *totals, struct pps_
     totals->modules.count = totals->sums.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint16_t id = pps_cursor_u16(cursor);
-        struct pps_counted_text path = pps_cursor_text(cursor);
+        struct pps_span path = pps_cursor_text(cursor);
 
         pps_cursor_u64(cursor); /* flags */
         if (cursor->overrun)
@@ -50,7 +50,7 @@ int pps_hpcrun_totals_read_modules(struct pps_hpcrun_totals *totals, struct pps_
     }
     if (cursor->overrun)
         return pps_cursor_fail("load map", error);
-    if (!add_module(totals, 0, (struct pps_counted_text){no_module, sizeof no_module - 1}))
+    if (!add_module(totals, 0, (struct pps_span){no_module, sizeof no_module - 1}))
         return pps_error_memory(error);
     return 0;
 }
@@ -111,7 +111,7 @@ static bool sum_modules(struct pps_hpcrun_totals *totals, struct pps_sink *sink)
         if (!used)
             continue;
         totals->name.size = 0;
-        pps_buffer_add(&totals->name, metric->name.bytes, metric->name.length);
+        pps_buffer_add(&totals->name, metric->name.text, metric->name.length);
         totals->columns.items[i] = pps_sink_metric(sink, pps_buffer_string(&totals->name),
                                                    pps_hpcrun_metric_unit(metric), PPS_COUNTER);
     }
@@ -143,8 +143,8 @@ struct giving {
 };
 
 /* Returns the region's entry, or PPS_NONE if it has no value. */
-static uint32_t give_region(const struct giving *giving, uint32_t parent,
-                            struct pps_counted_text name, const struct pps_hpcrun_sum *sums)
+static uint32_t give_region(const struct giving *giving, uint32_t parent, struct pps_span name,
+                            const struct pps_hpcrun_sum *sums)
 {
     const struct pps_hpcrun_totals *totals = giving->totals;
     uint32_t entry = PPS_NONE;
@@ -157,8 +157,7 @@ static uint32_t give_region(const struct giving *giving, uint32_t parent,
         if (parent == PPS_NONE ? column == PPS_NONE : !has_value(metric, &sums[i]))
             continue;
         if (entry == PPS_NONE)
-            entry =
-                pps_sink_enter(giving->sink, parent, name.bytes, name.length, PPS_CALLS_UNKNOWN);
+            entry = pps_sink_enter(giving->sink, parent, name.text, name.length, PPS_CALLS_UNKNOWN);
 
         double value = give_sum(metric, &sums[i], entry, column, giving->sink);
 
@@ -169,15 +168,15 @@ static uint32_t give_region(const struct giving *giving, uint32_t parent,
     return entry;
 }
 
-static struct pps_counted_text base_name(struct pps_counted_text path)
+static struct pps_span base_name(struct pps_span path)
 {
-    const char *slash = memrchr(path.bytes, '/', path.length);
-    size_t skipped = slash ? (size_t)(slash + 1 - path.bytes) : 0;
+    const char *slash = memrchr(path.text, '/', path.length);
+    size_t skipped = slash ? (size_t)(slash + 1 - path.text) : 0;
 
-    return (struct pps_counted_text){path.bytes + skipped, path.length - skipped};
+    return (struct pps_span){path.text + skipped, path.length - skipped};
 }
 
-int pps_hpcrun_totals_give(struct pps_hpcrun_totals *totals, struct pps_counted_text program,
+int pps_hpcrun_totals_give(struct pps_hpcrun_totals *totals, struct pps_span program,
                            struct pps_sink *sink, struct pps_error *error)
 {
     struct giving giving = {totals, sink, pps_hpcrun_metrics_clock(&totals->metrics), PPS_NONE};

@@ -13,7 +13,7 @@ struct pps_hpcrun_sum {
 };
 
 struct pps_hpcrun_module {
-    struct pps_counted_text path;
+    struct pps_span path;
     uint16_t id;
     /* Where its sums begin, or PPS_NONE while it has no value, as most never do. */
     uint32_t first_sum;
@@ -62,7 +62,7 @@ static inline void pps_hpcrun_totals_add(const struct pps_hpcrun_totals *totals,
 
 /* Gives the sink's current location the program, and its modules as children. Sums of zero are
  * left out, and so are regions that have no other. */
-int pps_hpcrun_totals_give(struct pps_hpcrun_totals *totals, struct pps_counted_text program,
+int pps_hpcrun_totals_give(struct pps_hpcrun_totals *totals, struct pps_span program,
                            struct pps_sink *sink, struct pps_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 /* CSV, with any of the usual separators, through libcsv. */
 #include "base/limits.h"
+#include "base/span.h"
 #include "readers/table/table.h"
 
 #include <csv.h>
@@ -213,7 +214,7 @@ int pps_table_read_delimited(struct pps_table *table, const struct pps_input *in
     struct scan scan = {0};
     const char *cursor = input->data;
 
-    table->own_output = strncmp(cursor, summary_header, strlen(summary_header)) == 0;
+    table->own_output = pps_starts_with(cursor, summary_header);
     if (table->own_output)
         return 0;
 

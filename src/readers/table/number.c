@@ -1,6 +1,7 @@
 #include "readers/table/number.h"
 
 #include "base/array.h"
+#include "base/span.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static size_t separator_length(const char *text, char mark)
         mark == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
 
     for (size_t i = 0; *text && *text != mark && i < PPS_COUNT(separators); i++)
-        if (strncmp(text, separators[i], strlen(separators[i])) == 0)
+        if (pps_starts_with(text, separators[i]))
             return strlen(separators[i]);
     return 0;
 }
@@ -51,7 +52,7 @@ struct pps_number pps_table_number(const char *text, char mark)
 
     if (strlen(text) > LONGEST_NUMBER)
         return (struct pps_number){0};
-    if (strncmp(text, minus, strlen(minus)) == 0) {
+    if (pps_starts_with(text, minus)) {
         *out++ = '-';
         text += strlen(minus);
     } else if (*text == '-' || *text == '+') {

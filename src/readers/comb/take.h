@@ -1,42 +1,15 @@
-/* Pieces of a text, and taking words and numbers off their front. A `take` that fails may have
- * taken something. */
-#ifndef PPS_READERS_COMB_SPAN_H
-#define PPS_READERS_COMB_SPAN_H
+/* Taking lines, words and numbers off the front of a span. A `take` that fails may have taken
+ * something. */
+#ifndef PPS_READERS_COMB_TAKE_H
+#define PPS_READERS_COMB_TAKE_H
+
+#include "base/span.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #define PPS_NANOSECONDS 1000000000
-
-struct pps_span {
-    const char *text;
-    size_t length;
-};
-
-/* The arguments of "%.*s", for a message. */
-#define PPS_SPAN_SHOWN(span) (int)((span).length < 200 ? (span).length : 200), (span).text
-
-static inline bool pps_span_equal(struct pps_span a, struct pps_span b)
-{
-    return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
-}
-
-static inline bool pps_span_is(struct pps_span span, const char *text)
-{
-    return span.length == strlen(text) && memcmp(span.text, text, strlen(text)) == 0;
-}
-
-static inline bool pps_span_starts(struct pps_span span, const char *text)
-{
-    return span.length >= strlen(text) && memcmp(span.text, text, strlen(text)) == 0;
-}
-
-static inline void pps_span_skip(struct pps_span *span, size_t count)
-{
-    span->text += count;
-    span->length -= count;
-}
 
 static inline bool pps_is_blank(char byte)
 {
