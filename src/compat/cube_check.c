@@ -39,7 +39,7 @@ static const struct {
 static int check_values(const struct pps_team *team, struct pps_cube_report *report,
                         struct pps_cube_tally *tallies, struct pps_error *error)
 {
-    const struct pps_cube_part part = {(size_t)pps_team_rank(team), (size_t)pps_team_size(team)};
+    const struct pps_cube_share part = {(size_t)pps_team_rank(team), (size_t)pps_team_size(team)};
     size_t metric_count = report->anchor.metrics.count;
     uint64_t *suspects = pps_array_zeroed(metric_count, sizeof *suspects);
     int status = suspects ? pps_cube_check_rows(report, part, tallies, suspects, error)

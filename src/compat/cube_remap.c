@@ -15,7 +15,7 @@
 struct job {
     const struct pps_team *team;
     const struct pps_cube_remap_request *request;
-    struct pps_remap_part part;
+    struct pps_cube_share part;
     struct pps_cube_report input;
     struct pps_cube_anchor spec;
     struct pps_remap_plan plan;
@@ -133,8 +133,8 @@ static int copy_rows(struct job *job, uint32_t metric, struct pps_error *error)
 {
     uint32_t source = source_of(&job->plan, metric);
     size_t cnodes = job->input.anchor.cnodes.count;
-    size_t end = cnodes * (job->part.index + 1) / job->part.count;
-    struct pps_remap_span span = {.cnode = (uint32_t)(cnodes * job->part.index / job->part.count),
+    size_t end = pps_cube_share_end(job->part, cnodes);
+    struct pps_remap_span span = {.cnode = (uint32_t)pps_cube_share_first(job->part, cnodes),
                                   .count = job->input.anchor.locations.count};
     struct pps_buffer row = {0};
     int status = pps_buffer_room(&row, span.count * job->input.rows[source].dtype.width)

@@ -185,7 +185,7 @@ static int check_row(struct row_check *check, uint32_t metric, uint32_t cnode,
     return 0;
 }
 
-static int check_metric(struct row_check *check, uint32_t metric, struct pps_cube_part part,
+static int check_metric(struct row_check *check, uint32_t metric, struct pps_cube_share part,
                         struct pps_error *error)
 {
     const struct pps_cube_anchor *anchor = &check->report->anchor;
@@ -202,15 +202,15 @@ static int check_metric(struct row_check *check, uint32_t metric, struct pps_cub
     if (!has_values && check->children.count == 0)
         return 0;
 
-    size_t end = anchor->cnodes.count * (part.number + 1) / part.count;
+    size_t end = pps_cube_share_end(part, anchor->cnodes.count);
 
-    for (size_t cnode = anchor->cnodes.count * part.number / part.count; cnode < end; cnode++)
+    for (size_t cnode = pps_cube_share_first(part, anchor->cnodes.count); cnode < end; cnode++)
         if (check_row(check, metric, (uint32_t)cnode, error) < 0)
             return -1;
     return 0;
 }
 
-int pps_cube_check_rows(struct pps_cube_report *report, struct pps_cube_part part,
+int pps_cube_check_rows(struct pps_cube_report *report, struct pps_cube_share part,
                         struct pps_cube_tally tallies[PPS_CUBE_TESTS], uint64_t *suspects,
                         struct pps_error *error)
 {
@@ -277,11 +277,11 @@ static int check_slice(struct pps_cube_report *report, uint32_t metric, size_t f
     return 0;
 }
 
-int pps_cube_check_sums(struct pps_cube_report *report, uint32_t metric, struct pps_cube_part part,
+int pps_cube_check_sums(struct pps_cube_report *report, uint32_t metric, struct pps_cube_share part,
                         struct pps_cube_tally *tally, struct pps_error *error)
 {
-    size_t first = report->anchor.locations.count * part.number / part.count;
-    size_t end = report->anchor.locations.count * (part.number + 1) / part.count;
+    size_t first = pps_cube_share_first(part, report->anchor.locations.count);
+    size_t end = pps_cube_share_end(part, report->anchor.locations.count);
     subtrees open = {0};
     int status = 0;
 

@@ -4,6 +4,7 @@
 #define PPS_CUBE_CHECK_H
 
 #include "cube/report.h"
+#include "cube/share.h"
 
 enum pps_cube_test {
     PPS_CUBE_NAMED,
@@ -24,10 +25,6 @@ struct pps_cube_tally {
     uint64_t damaged;
 };
 
-struct pps_cube_part {
-    size_t number, count;
-};
-
 /* Runs the checks of definitions, and sets the totals and the skipped of the others. */
 int pps_cube_check_definitions(const struct pps_cube_report *report,
                                struct pps_cube_tally tallies[PPS_CUBE_TESTS],
@@ -35,12 +32,12 @@ int pps_cube_check_definitions(const struct pps_cube_report *report,
 
 /* Checks a part of the rows. A sum over a subtree needs other parts' rows, but can be negative only
  * if a term is: so this raises suspects[metric] for a metric that pps_cube_check_sums must see. */
-int pps_cube_check_rows(struct pps_cube_report *report, struct pps_cube_part part,
+int pps_cube_check_rows(struct pps_cube_report *report, struct pps_cube_share part,
                         struct pps_cube_tally tallies[PPS_CUBE_TESTS], uint64_t *suspects,
                         struct pps_error *error);
 
 /* Checks the inclusive values of an EXCLUSIVE metric, on a part of the locations. */
-int pps_cube_check_sums(struct pps_cube_report *report, uint32_t metric, struct pps_cube_part part,
+int pps_cube_check_sums(struct pps_cube_report *report, uint32_t metric, struct pps_cube_share part,
                         struct pps_cube_tally *tally, struct pps_error *error);
 
 #endif

@@ -30,7 +30,7 @@ static void fit_anchor(struct pps_buffer *archive)
 static void check(struct pps_cube_report *report)
 {
     struct pps_cube_tally tallies[PPS_CUBE_TESTS] = {0};
-    struct pps_cube_part all = {0, 1};
+    struct pps_cube_share all = {0, 1};
     struct pps_error error = {0};
     uint64_t *suspects = calloc(report->anchor.metrics.count + 1, sizeof *suspects);
 
@@ -97,7 +97,7 @@ static int drop_row(void *context, uint32_t index, struct pps_remap_span span, c
 
 static int remap(struct pps_remap_plan *plan, struct pps_error *error)
 {
-    struct pps_remap_part all = {0, 1};
+    struct pps_cube_share all = {0, 1};
     struct pps_remap_goal goal = {plan->results, plan->forest.written.metrics.count, drop_row,
                                   plan};
 

@@ -321,11 +321,11 @@ static size_t next_cut(const struct pps_remap_plan *plan, size_t at, size_t end)
     return at < end ? at : end;
 }
 
-static int run_blocks(struct sweep *sweep, struct pps_remap_part part, struct pps_error *error)
+static int run_blocks(struct sweep *sweep, struct pps_cube_share part, struct pps_error *error)
 {
     size_t locations = sweep->plan->input->anchor.locations.count;
-    size_t first = next_cut(sweep->plan, locations * part.index / part.count, locations);
-    size_t end = next_cut(sweep->plan, locations * (part.index + 1) / part.count, locations);
+    size_t first = next_cut(sweep->plan, pps_cube_share_first(part, locations), locations);
+    size_t end = next_cut(sweep->plan, pps_cube_share_end(part, locations), locations);
     size_t widest = BLOCK_BYTES / sizeof(double) / sweep->row_count + 1;
 
     if (!sweep->reads_compressed && widest > PLAIN_WIDTH)
@@ -342,7 +342,7 @@ static int run_blocks(struct sweep *sweep, struct pps_remap_part part, struct pp
     return 0;
 }
 
-int pps_remap_sweep(struct pps_remap_plan *plan, struct pps_remap_part part,
+int pps_remap_sweep(struct pps_remap_plan *plan, struct pps_cube_share part,
                     const struct pps_remap_goal *goal, struct pps_error *error)
 {
     struct sweep sweep = {

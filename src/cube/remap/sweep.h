@@ -5,11 +5,7 @@
 #define PPS_CUBE_REMAP_SWEEP_H
 
 #include "cube/remap/plan.h"
-
-/* One of `count` like shares of the work. */
-struct pps_remap_part {
-    size_t index, count;
-};
+#include "cube/share.h"
 
 struct pps_remap_goal {
     /* The steps whose rows are wanted. PPS_NONE is passed over. */
@@ -22,7 +18,7 @@ struct pps_remap_goal {
 };
 
 /* Does one share of the locations. Every step up to the goal's last needs its `present`. */
-int pps_remap_sweep(struct pps_remap_plan *plan, struct pps_remap_part part,
+int pps_remap_sweep(struct pps_remap_plan *plan, struct pps_cube_share part,
                     const struct pps_remap_goal *goal, struct pps_error *error);
 
 #endif

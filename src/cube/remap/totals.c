@@ -42,7 +42,7 @@ static int take_sum(void *context, uint32_t index, struct pps_remap_span span, c
 }
 
 int pps_remap_totals_bound(struct pps_remap_totals *totals, struct pps_remap_plan *plan,
-                           uint32_t step, struct pps_remap_part part, struct pps_error *error)
+                           uint32_t step, struct pps_cube_share part, struct pps_error *error)
 {
     struct pps_remap_goal goal = {plan->steps.items[step].operands, 1, take_bound, totals};
     size_t cnodes = plan->input->anchor.cnodes.count;
@@ -59,7 +59,7 @@ int pps_remap_totals_bound(struct pps_remap_totals *totals, struct pps_remap_pla
 }
 
 int pps_remap_totals_sum(struct pps_remap_totals *totals, struct pps_remap_plan *plan,
-                         uint32_t step, struct pps_remap_part part, struct pps_error *error)
+                         uint32_t step, struct pps_cube_share part, struct pps_error *error)
 {
     struct pps_remap_goal goal = {plan->steps.items[step].operands, 1, take_sum, totals};
 

@@ -14,9 +14,9 @@ struct pps_remap_totals {
 };
 
 int pps_remap_totals_bound(struct pps_remap_totals *totals, struct pps_remap_plan *plan,
-                           uint32_t step, struct pps_remap_part part, struct pps_error *error);
+                           uint32_t step, struct pps_cube_share part, struct pps_error *error);
 int pps_remap_totals_sum(struct pps_remap_totals *totals, struct pps_remap_plan *plan,
-                         uint32_t step, struct pps_remap_part part, struct pps_error *error);
+                         uint32_t step, struct pps_cube_share part, struct pps_error *error);
 /* Sets the step's `totals`. A sum with a term that is not finite is NaN. */
 int pps_remap_totals_finish(const struct pps_remap_totals *totals, struct pps_remap_plan *plan,
                             uint32_t step, struct pps_error *error);

@@ -3,13 +3,13 @@
 #include <string.h>
 
 /* The next byte that is not blank. The input's padding makes it NUL at the end. */
-static char peek(struct pps_cursor *cursor)
+static char peek(struct pps_json_cursor *cursor)
 {
     cursor->at += strspn(cursor->input->data + cursor->at, " \t\r\n");
     return cursor->input->data[cursor->at];
 }
 
-static bool take(struct pps_cursor *cursor, char wanted)
+static bool take(struct pps_json_cursor *cursor, char wanted)
 {
     bool found = peek(cursor) == wanted;
 
@@ -17,7 +17,7 @@ static bool take(struct pps_cursor *cursor, char wanted)
     return found;
 }
 
-static int unexpected(const struct pps_cursor *cursor, char wanted, struct pps_error *error)
+static int unexpected(const struct pps_json_cursor *cursor, char wanted, struct pps_error *error)
 {
     size_t line = pps_json_line(cursor->input, cursor->at);
 
@@ -26,13 +26,13 @@ static int unexpected(const struct pps_cursor *cursor, char wanted, struct pps_e
     return pps_error_set(error, "line %zu: '%c' was expected", line, wanted);
 }
 
-static int expect(struct pps_cursor *cursor, char wanted, struct pps_error *error)
+static int expect(struct pps_json_cursor *cursor, char wanted, struct pps_error *error)
 {
     return take(cursor, wanted) ? 0 : unexpected(cursor, wanted, error);
 }
 
 /* Only counts brackets: what lies between them is checked when the list is read. */
-static int skip_list(struct pps_cursor *cursor, struct pps_error *error)
+static int skip_list(struct pps_json_cursor *cursor, struct pps_error *error)
 {
     const char *data = cursor->input->data;
     bool quoted = false;
@@ -56,14 +56,14 @@ static int skip_list(struct pps_cursor *cursor, struct pps_error *error)
     return 0;
 }
 
-static int read_member(struct pps_cursor *cursor, const char *key, json_t *members,
-                       struct pps_cursor *list, struct pps_error *error)
+static int read_member(struct pps_json_cursor *cursor, const char *key, json_t *members,
+                       struct pps_json_cursor *list, struct pps_error *error)
 {
     json_t *value = json_null();
 
     if (json_object_get(members, key)) {
         pps_error_format(error, "the key \"%.40s\" is repeated", key);
-        return pps_cursor_blame(cursor, error);
+        return pps_json_cursor_blame(cursor, error);
     }
     if (expect(cursor, ':', error) < 0)
         return -1;
@@ -75,10 +75,10 @@ static int read_member(struct pps_cursor *cursor, const char *key, json_t *membe
     return json_object_set_new(members, key, value) == 0 ? 0 : pps_error_memory(error);
 }
 
-int pps_cursor_object(struct pps_cursor *cursor, const char *long_key, json_t **members,
-                      struct pps_cursor *list, struct pps_error *error)
+int pps_json_cursor_object(struct pps_json_cursor *cursor, const char *long_key, json_t **members,
+                           struct pps_json_cursor *list, struct pps_error *error)
 {
-    *list = (struct pps_cursor){0};
+    *list = (struct pps_json_cursor){0};
     *members = json_object();
     if (!*members)
         return pps_error_memory(error);
@@ -105,8 +105,8 @@ int pps_cursor_object(struct pps_cursor *cursor, const char *long_key, json_t **
     return expect(cursor, '}', error);
 }
 
-int pps_cursor_list(struct pps_cursor *cursor, pps_cursor_visit *visit, void *context,
-                    struct pps_error *error)
+int pps_json_cursor_list(struct pps_json_cursor *cursor, pps_json_cursor_visit *visit,
+                         void *context, struct pps_error *error)
 {
     if (expect(cursor, '[', error) < 0)
         return -1;
@@ -120,7 +120,7 @@ int pps_cursor_list(struct pps_cursor *cursor, pps_cursor_visit *visit, void *co
     return expect(cursor, ']', error);
 }
 
-int pps_cursor_end(struct pps_cursor *cursor, struct pps_error *error)
+int pps_json_cursor_end(struct pps_json_cursor *cursor, struct pps_error *error)
 {
     char next = peek(cursor);
 
@@ -130,10 +130,10 @@ int pps_cursor_end(struct pps_cursor *cursor, struct pps_error *error)
         return pps_error_set(error, PPS_JSON_SECOND_DOCUMENT,
                              pps_json_line(cursor->input, cursor->at));
     pps_error_format(error, "text follows the end of the document");
-    return pps_cursor_blame(cursor, error);
+    return pps_json_cursor_blame(cursor, error);
 }
 
-int pps_cursor_blame(const struct pps_cursor *cursor, struct pps_error *error)
+int pps_json_cursor_blame(const struct pps_json_cursor *cursor, struct pps_error *error)
 {
     if (!error->fatal)
         pps_error_format(error, "line %zu: %s", pps_json_line(cursor->input, cursor->at),

@@ -47,7 +47,7 @@ static int check_schema(const json_t *document, struct pps_error *error)
     return pps_error_set(error, "its schema is \"%.40s\", and a summary's is " PPS_SCHEMA, schema);
 }
 
-static int visit_run(void *context, struct pps_cursor *cursor, struct pps_error *error)
+static int visit_run(void *context, struct pps_json_cursor *cursor, struct pps_error *error)
 {
     struct pps_summary *loaded = context;
 
@@ -59,18 +59,18 @@ static int visit_run(void *context, struct pps_cursor *cursor, struct pps_error 
 static int read_document(const struct pps_input *input, json_t **document,
                          struct pps_summary *loaded, struct pps_error *error)
 {
-    struct pps_cursor cursor = {input, 0};
-    struct pps_cursor runs;
-    int status = pps_cursor_object(&cursor, "runs", document, &runs, error);
+    struct pps_json_cursor cursor = {input, 0};
+    struct pps_json_cursor runs;
+    int status = pps_json_cursor_object(&cursor, "runs", document, &runs, error);
 
     /* Another schema explains any other fault. */
     if ((status == 0 || json_object_get(*document, "schema")) && check_schema(*document, error) < 0)
         return -1;
-    if (status < 0 || pps_cursor_end(&cursor, error) < 0)
+    if (status < 0 || pps_json_cursor_end(&cursor, error) < 0)
         return -1;
     if (!runs.input)
         return pps_error_set(error, "it has no \"runs\", and so is no summary");
-    if (pps_cursor_list(&runs, visit_run, loaded, error) < 0)
+    if (pps_json_cursor_list(&runs, visit_run, loaded, error) < 0)
         return -1;
     if (loaded->runs.count == 0)
         return pps_error_set(error, "it holds no run");

@@ -189,9 +189,9 @@ static int read_region(struct reading *reading, const json_t *object, struct pps
     return read_all_series(reading, object, id, error);
 }
 
-static int visit_region(void *reading, struct pps_cursor *cursor, struct pps_error *error)
+static int visit_region(void *reading, struct pps_json_cursor *cursor, struct pps_error *error)
 {
-    struct pps_cursor start = *cursor;
+    struct pps_json_cursor start = *cursor;
     json_t *object;
 
     if (pps_json_load_at(cursor->input, &cursor->at, &object, error) < 0)
@@ -200,7 +200,7 @@ static int visit_region(void *reading, struct pps_cursor *cursor, struct pps_err
     int status = read_region(reading, object, error);
 
     json_decref(object);
-    return status < 0 ? pps_cursor_blame(&start, error) : 0;
+    return status < 0 ? pps_json_cursor_blame(&start, error) : 0;
 }
 
 static int read_metric(struct reading *reading, const json_t *object, struct pps_error *error)
@@ -356,27 +356,27 @@ static int count_hosts(struct pps_run *run, const json_t *head, struct pps_error
     return 0;
 }
 
-static int read_run(struct reading *reading, struct pps_cursor *cursor, json_t **head,
+static int read_run(struct reading *reading, struct pps_json_cursor *cursor, json_t **head,
                     struct pps_error *error)
 {
-    struct pps_cursor start = *cursor;
-    struct pps_cursor regions;
+    struct pps_json_cursor start = *cursor;
+    struct pps_json_cursor regions;
 
-    if (pps_cursor_object(cursor, "regions", head, &regions, error) < 0)
+    if (pps_json_cursor_object(cursor, "regions", head, &regions, error) < 0)
         return -1;
     if (!regions.input)
         pps_error_format(error, "\"regions\" is missing");
     if (!regions.input || read_head(reading, *head, error) < 0)
-        return pps_cursor_blame(&start, error);
-    if (pps_cursor_list(&regions, visit_region, reading, error) < 0)
+        return pps_json_cursor_blame(&start, error);
+    if (pps_json_cursor_list(&regions, visit_region, reading, error) < 0)
         return -1;
     if (read_each(reading, *head, "findings", read_finding, error) < 0 ||
         count_hosts(reading->run, *head, error) < 0)
-        return pps_cursor_blame(&start, error);
+        return pps_json_cursor_blame(&start, error);
     return 0;
 }
 
-int pps_saved_run_read(struct pps_cursor *cursor, struct pps_run *run, struct pps_error *error)
+int pps_saved_run_read(struct pps_json_cursor *cursor, struct pps_run *run, struct pps_error *error)
 {
     struct reading reading = {.run = run, .metrics = json_object()};
     json_t *head = NULL;

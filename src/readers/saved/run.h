@@ -7,6 +7,7 @@
 
 /* Fills the zeroed run, which the caller frees even after a failure. Regions that were filtered out
  * before it was saved come back hidden, as far as paths lead through them. */
-int pps_saved_run_read(struct pps_cursor *cursor, struct pps_run *run, struct pps_error *error);
+int pps_saved_run_read(struct pps_json_cursor *cursor, struct pps_run *run,
+                       struct pps_error *error);
 
 #endif
