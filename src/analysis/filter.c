@@ -1,5 +1,7 @@
 #include "analysis/filter.h"
 
+#include "analysis/weights.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -54,20 +56,6 @@ static int filter_regions(struct pps_profile *profile, const pps_strings *globs,
     return status;
 }
 
-struct weight {
-    double seconds;
-    uint32_t region;
-};
-
-static int heaviest_first(const void *left, const void *right)
-{
-    const struct weight *a = left;
-    const struct weight *b = right;
-
-    return a->seconds != b->seconds ? PPS_COMPARE(b->seconds, a->seconds)
-                                    : PPS_COMPARE(a->region, b->region);
-}
-
 /* Equal sums must tie, which mean times count would not. That serves where there is no sum. */
 static double self_time(const struct pps_profile *profile, uint32_t region)
 {
@@ -84,16 +72,16 @@ static double self_time(const struct pps_profile *profile, uint32_t region)
 
 static int keep_top(struct pps_profile *profile, uint32_t top, struct pps_error *error)
 {
-    struct weight *weights = pps_array_zeroed(profile->regions.count, sizeof *weights);
+    struct pps_weighed_region *weights = pps_array_zeroed(profile->regions.count, sizeof *weights);
     size_t count = 0;
 
     if (!weights)
         return pps_error_memory(error);
     for (uint32_t i = 0; i < profile->regions.count; i++) {
         if (!profile->regions.items[i].hidden)
-            weights[count++] = (struct weight){self_time(profile, i), i};
+            weights[count++] = (struct pps_weighed_region){i, self_time(profile, i)};
     }
-    pps_array_sort(weights, count, sizeof *weights, heaviest_first);
+    pps_weighed_regions_sort(weights, count);
     for (size_t i = top; i < count; i++)
         profile->regions.items[weights[i].region].hidden = true;
     free(weights);

@@ -14,3 +14,5 @@ library_sources += files(
 )
 library_sources += files('outliers.c', 'rank_times.c', 'slow_hosts.c', 'spread.c')
 library_sources += files('parameters.c', 'parameters_name.c', 'scaling.c', 'scaling_figures.c')
+
+library_sources += files('weights.c')

@@ -11,6 +11,16 @@ struct gaps {
     struct pps_buffer names;
 };
 
+static int compare_ranks(const void *a, const void *b)
+{
+    return PPS_COMPARE(((const struct pps_claim *)a)->rank, ((const struct pps_claim *)b)->rank);
+}
+
+void pps_claims_sort(struct pps_claim *claims, size_t count)
+{
+    pps_array_sort(claims, count, sizeof *claims, compare_ranks);
+}
+
 static void add_gap(struct gaps *gaps, uint64_t first, uint64_t end)
 {
     if (first >= end)

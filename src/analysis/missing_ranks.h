@@ -5,6 +5,9 @@
 #include "model/store.h"
 #include "model/summary.h"
 
+/* By rank. */
+void pps_claims_sort(struct pps_claim *claims, size_t count);
+
 /* Adds the finding, and a problem too if the user expects `expected` ranks (otherwise 0). `claims`
  * are by rank, and there is at least one. */
 int pps_find_missing_ranks(struct pps_run *run, const struct pps_claim *claims, size_t count,

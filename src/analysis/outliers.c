@@ -21,23 +21,13 @@ struct wording {
     struct pps_buffer text;
 };
 
-static void add_name(struct wording *wording, const char *name)
-{
-    struct pps_buffer printable = {0};
-
-    pps_text_printable(&printable, name, strlen(name));
-    pps_text_fit(&wording->text, pps_buffer_string(&printable), NAME_COLUMNS);
-    wording->text.failed |= printable.failed;
-    pps_buffer_free(&printable);
-}
-
 static void add_region(struct wording *wording, const char *before)
 {
     struct pps_buffer path = {0};
 
     pps_profile_path_text(&wording->run->profile, wording->spread->region, &path);
     pps_buffer_text(&wording->text, before);
-    add_name(wording, pps_buffer_string(&path));
+    pps_text_name(&wording->text, pps_buffer_string(&path), NAME_COLUMNS);
     /* The times are self times, which are not those of the region's row in a report. */
     if (pps_profile_has_children(&wording->run->profile, wording->spread->region))
         pps_buffer_text(&wording->text, " itself");
@@ -66,7 +56,7 @@ static void add_host(struct wording *wording, struct pps_location location)
     const char *name = pps_hosts_find(&wording->run->hosts, location);
 
     if (name)
-        add_name(wording, name);
+        pps_text_name(&wording->text, name, NAME_COLUMNS);
     else if (wording->ranks_per_node > 0)
         pps_buffer_format(&wording->text, "%" PRIu32, location.rank / wording->ranks_per_node);
 }

@@ -147,8 +147,7 @@ static int sort_into_families(struct pps_parameters *parameters, bool by_place,
                           *place || *label ? "" : "runs", trial->run->format,
                           trial->run->flat ? ", flat" : "");
         free(trial->family);
-        trial->family = family.failed ? NULL : strdup(pps_buffer_string(&family));
-        pps_buffer_free(&family);
+        trial->family = pps_buffer_finish(&family);
         if (!trial->family)
             return pps_error_memory(error);
     }

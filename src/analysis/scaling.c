@@ -173,8 +173,7 @@ static int name_study(const struct pps_scaling *scaling, struct pps_study *study
         if (separating >> i & 1 && !isnan(trial->values[i]))
             pps_buffer_format(&name, ", %s = %.15g", scaling->parameters.names.items[i],
                               trial->values[i]);
-    study->name = name.failed ? NULL : strdup(pps_buffer_string(&name));
-    pps_buffer_free(&name);
+    study->name = pps_buffer_finish(&name);
     return study->name ? 0 : pps_error_memory(error);
 }
 

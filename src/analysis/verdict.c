@@ -61,16 +61,6 @@ static struct hotspot find_hot_region(const struct pps_profile *profile, double 
     return hottest;
 }
 
-static void add_name(struct pps_buffer *message, const struct pps_region *region)
-{
-    struct pps_buffer printable = {0};
-
-    pps_text_printable(&printable, region->name, region->name_length);
-    pps_text_fit(message, pps_buffer_string(&printable), NAME_COLUMNS);
-    message->failed |= printable.failed;
-    pps_buffer_free(&printable);
-}
-
 /* The last `count` names of the path. */
 static void add_path(struct pps_buffer *message, const struct pps_profile *profile, uint32_t id,
                      size_t count)
@@ -82,7 +72,7 @@ static void add_path(struct pps_buffer *message, const struct pps_profile *profi
             add_path(message, profile, region->parent, count - 1);
         pps_buffer_text(message, count > 1 ? " > " : "... > ");
     }
-    add_name(message, region);
+    pps_text_name(message, region->name, NAME_COLUMNS);
 }
 
 /* A sampler's program stands at the root, and again below it as one of the loaded files. */
@@ -105,7 +95,7 @@ static void describe_hotspot(struct pps_buffer *message, const struct pps_profil
 
     pps_buffer_format(message, "%.1f%% of the measured time is spent %sin ", 100 * hot.share,
                       region->communication ? "communicating or waiting " : "");
-    add_name(message, region);
+    pps_text_name(message, region->name, NAME_COLUMNS);
     if (repeats || pps_profile_has_children(profile, hot.region))
         pps_buffer_text(message, hot.weight == PPS_WEIGHT_SELF ? " itself" : " and below it");
     if (region->parent != PPS_NONE && !repeats) {

@@ -55,6 +55,12 @@ void pps_strings_sort(pps_strings *strings)
     pps_array_sort(strings->items, strings->count, sizeof(char *), compare_strings);
 }
 
+bool pps_strings_sorted_contain(const pps_strings *sorted, const char *text)
+{
+    return sorted->count > 0 &&
+           bsearch(&text, sorted->items, sorted->count, sizeof text, compare_strings);
+}
+
 void pps_strings_free(pps_strings *strings)
 {
     for (size_t i = 0; i < strings->count; i++)

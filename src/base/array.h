@@ -50,6 +50,7 @@ bool pps_strings_add(pps_strings *strings, const char *text);
 bool pps_strings_contain(const pps_strings *strings, const char *text);
 /* Into byte order. */
 void pps_strings_sort(pps_strings *strings);
+bool pps_strings_sorted_contain(const pps_strings *sorted, const char *text);
 void pps_strings_free(pps_strings *strings);
 
 #endif

@@ -73,6 +73,15 @@ const char *pps_buffer_string(struct pps_buffer *buffer)
     return buffer->data;
 }
 
+char *pps_buffer_finish(struct pps_buffer *buffer)
+{
+    const char *text = pps_buffer_string(buffer);
+    char *copy = buffer->failed ? NULL : strdup(text);
+
+    pps_buffer_free(buffer);
+    return copy;
+}
+
 int pps_buffer_check(const struct pps_buffer *buffer, struct pps_error *error)
 {
     return buffer->failed ? pps_error_memory(error) : 0;

@@ -27,6 +27,9 @@ void pps_buffer_format(struct pps_buffer *buffer, const char *format, ...) PPS_P
 /* The content as a string, borrowed until the next change; empty after a failure. */
 const char *pps_buffer_string(struct pps_buffer *buffer);
 
+/* Frees the buffer, and returns its content as a string to free, or NULL after a failure. */
+char *pps_buffer_finish(struct pps_buffer *buffer);
+
 /* Fails if any addition did. */
 int pps_buffer_check(const struct pps_buffer *buffer, struct pps_error *error);
 void pps_buffer_free(struct pps_buffer *buffer);

@@ -146,3 +146,13 @@ size_t pps_text_fit(struct pps_buffer *out, const char *printable, size_t column
     pps_buffer_text(out, cut);
     return taken + rest;
 }
+
+void pps_text_name(struct pps_buffer *out, const char *name, size_t columns)
+{
+    struct pps_buffer printable = {0};
+
+    pps_text_printable(&printable, name, strlen(name));
+    pps_text_fit(out, pps_buffer_string(&printable), columns);
+    out->failed |= printable.failed;
+    pps_buffer_free(&printable);
+}

@@ -19,4 +19,7 @@ size_t pps_text_width(const char *printable);
  * Returns the columns taken. */
 size_t pps_text_fit(struct pps_buffer *out, const char *printable, size_t columns);
 
+/* Appends a name of any bytes, made printable and then fitted. */
+void pps_text_name(struct pps_buffer *out, const char *name, size_t columns);
+
 #endif

@@ -3,6 +3,8 @@
 #ifndef PPS_BASE_UNITS_H
 #define PPS_BASE_UNITS_H
 
+#include <stdint.h>
+
 /* Returned by value, so that f(pps_units_seconds(t).text) needs no buffer. */
 struct pps_label {
     char text[32];
@@ -22,5 +24,11 @@ struct pps_label pps_units_value(double value, const char *unit);
 
 /* 0.5 is 50.0%; also 100% and <0.1%. */
 struct pps_label pps_units_percent(double fraction);
+
+/* The ending of a regular noun. */
+static inline const char *pps_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 #endif

@@ -237,11 +237,6 @@ static int name_lack(const struct pps_combined *merge, const struct row *row,
     return pps_problems_add(problems, merge->paths.items[row->first_lacking], error->text, error);
 }
 
-static int compare_ranks(const void *a, const void *b)
-{
-    return PPS_COMPARE(((const struct pps_claim *)a)->rank, ((const struct pps_claim *)b)->rank);
-}
-
 int pps_combined_find_gaps(struct pps_combined *merge, const char *run, pps_problems *problems,
                            struct pps_error *error)
 {
@@ -250,7 +245,7 @@ int pps_combined_find_gaps(struct pps_combined *merge, const char *run, pps_prob
     for (size_t i = 0; i < merge->rows.count; i++)
         if (name_lack(merge, &merge->rows.items[i], problems, error) < 0)
             return -1;
-    pps_array_sort(claims, merge->claims.count, sizeof *claims, compare_ranks);
+    pps_claims_sort(claims, merge->claims.count);
 
     struct pps_run census = {.name = strdup(run)};
     int status = census.name ? pps_find_missing_ranks(&census, claims, merge->claims.count,

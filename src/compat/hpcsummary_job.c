@@ -62,12 +62,6 @@ static int compare_programs(const void *left, const void *right)
     return PPS_COMPARE(a->first, b->first);
 }
 
-static int compare_claims(const void *left, const void *right)
-{
-    return PPS_COMPARE(((const struct pps_claim *)left)->rank,
-                       ((const struct pps_claim *)right)->rank);
-}
-
 static bool is_claimed(const struct job *job, uint32_t rank)
 {
     uint32_t hash = pps_hash(0, &rank, sizeof rank);
@@ -127,7 +121,7 @@ static int note_missing_ranks(struct job *job, pps_strings *notes, struct pps_er
 {
     struct pps_run run = {.ranks = job->claims.count};
 
-    pps_array_sort(job->claims.items, job->claims.count, sizeof *job->claims.items, compare_claims);
+    pps_claims_sort(job->claims.items, job->claims.count);
 
     int status = pps_find_missing_ranks(&run, job->claims.items, job->claims.count, 0, error);
 

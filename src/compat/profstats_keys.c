@@ -22,8 +22,7 @@ static bool spell(const struct pps_profile *profile, struct pps_profstats_key *k
         pps_buffer_text(&text, i + 1 < depth ? "/" : "");
     }
     free(key->text);
-    key->text = text.failed ? NULL : strdup(pps_buffer_string(&text));
-    pps_buffer_free(&text);
+    key->text = pps_buffer_finish(&text);
     return key->text != NULL;
 }
 

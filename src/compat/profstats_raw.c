@@ -73,17 +73,6 @@ static int take_node(struct context *context, const char **cursor, struct pps_er
     return PPS_PUSH(context->regions, region) ? 0 : pps_error_memory(error);
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static bool is_left_out(const pps_strings *left_out, const char *path)
-{
-    return left_out->count > 0 &&
-           bsearch(&path, left_out->items, left_out->count, sizeof path, compare_strings);
-}
-
 static int consume(void *memory, const struct pps_record *record, struct pps_error *error)
 {
     struct context *context = memory;
@@ -91,7 +80,7 @@ static int consume(void *memory, const struct pps_record *record, struct pps_err
     const char *cursor = record->data;
     struct row row = {.start = context->text.size};
 
-    if (is_left_out(&context->left_out, record->path))
+    if (pps_strings_sorted_contain(&context->left_out, record->path))
         return 0;
     if (!PPS_RESERVE(context->times, keys->count))
         return pps_error_memory(error);

@@ -2,6 +2,7 @@
  * which more is better, have no place among them. */
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "writers/export.h"
 #include "writers/region_tables.h"
 #include "writers/writer.h"
@@ -74,7 +75,7 @@ static const char *spell_extra(struct entries *entries, const struct pps_region 
 
     extra->size = 0;
     pps_buffer_format(extra, "%" PRIu64 " rank%s; mean %.6g; max at rank %" PRIu32,
-                      region->tally.ranks, region->tally.ranks == 1 ? "" : "s", statistics->mean,
+                      region->tally.ranks, pps_plural(region->tally.ranks), statistics->mean,
                       statistics->max_at.rank);
     if (entries->threads)
         pps_buffer_format(extra, ", thread %" PRIu32, statistics->max_at.thread);

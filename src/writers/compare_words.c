@@ -4,11 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void say_name(struct pps_prose *prose, const char *name)
 {
     prose->add_name(&prose->text, name, strlen(name));
@@ -64,10 +59,10 @@ void pps_compare_say_verdict(struct pps_prose *prose, const struct pps_compariso
     if (comparison->regressions > 0)
         pps_buffer_format(&prose->text, "Regression in %zu of %zu region%s",
                           comparison->regressions, comparison->changes.count,
-                          plural(comparison->changes.count));
+                          pps_plural(comparison->changes.count));
     else
         pps_buffer_format(&prose->text, "No regression in %zu region%s", comparison->changes.count,
-                          plural(comparison->changes.count));
+                          pps_plural(comparison->changes.count));
     if (within_spread > 0)
         pps_buffer_format(&prose->text, "; %zu worse, but within the spread", within_spread);
     if (comparison->unjudged > 0)
@@ -95,9 +90,9 @@ void pps_compare_say_side(struct pps_prose *prose, const struct pps_comparison *
     say_name(prose, which->name);
     pps_buffer_format(&prose->text, ", %s%zu run%s of %" PRIu64 " rank%s",
                       which->runs.count > 1 ? "median of " : "", which->runs.count,
-                      plural(which->runs.count), ranks, plural(ranks));
+                      pps_plural(which->runs.count), ranks, pps_plural(ranks));
     if (problems > 0)
-        pps_buffer_format(&prose->text, ", %zu problem%s", problems, plural(problems));
+        pps_buffer_format(&prose->text, ", %zu problem%s", problems, pps_plural(problems));
 }
 
 void pps_compare_say_rule(struct pps_prose *prose, const struct pps_comparison *comparison)

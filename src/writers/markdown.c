@@ -1,4 +1,5 @@
 /* The report for a pull request or a wiki: the text report's tables, in GitHub's Markdown. */
+#include "base/units.h"
 #include "writers/export.h"
 #include "writers/markdown_text.h"
 #include "writers/region_tables.h"
@@ -18,7 +19,7 @@ static void add_name(struct pps_buffer *page, const char *before, const char *na
 
 static void add_count(struct pps_buffer *page, uint64_t count, const char *noun)
 {
-    pps_buffer_format(page, ", %" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+    pps_buffer_format(page, ", %" PRIu64 " %s%s", count, noun, pps_plural(count));
 }
 
 static void add_problems(struct pps_buffer *page, const pps_problems *problems)
@@ -130,8 +131,7 @@ static bool add_tables(struct pps_buffer *page, const struct pps_run *run)
     bool any = false;
 
     if (pps_export_time_alone(profile)) {
-        pps_time_table(&grid, run, 1U << pps_rate_named("ipc") | 1U << pps_rate_named("mflops"),
-                       NULL);
+        pps_time_table(&grid, run, pps_headline_rates(), NULL);
         return add_table(page, &grid, NULL);
     }
     for (uint32_t id = 0; id < profile->metrics.count; id++) {

@@ -38,14 +38,11 @@ struct pps_worst_imbalance pps_overview_worst(const struct pps_run *run)
 
 static void add_name(struct pps_grid *grid, const char *name)
 {
-    struct pps_buffer printable = {0};
     struct pps_buffer fitted = {0};
 
-    pps_text_printable(&printable, name, strlen(name));
-    pps_text_fit(&fitted, pps_buffer_string(&printable), NAME_COLUMNS);
+    pps_text_name(&fitted, name, NAME_COLUMNS);
     pps_grid_cell(grid, pps_buffer_string(&fitted), PPS_PLAIN);
-    grid->text.failed |= printable.failed || fitted.failed;
-    pps_buffer_free(&printable);
+    grid->text.failed |= fitted.failed;
     pps_buffer_free(&fitted);
 }
 

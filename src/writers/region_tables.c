@@ -1,5 +1,6 @@
 #include "writers/region_tables.h"
 
+#include "analysis/weights.h"
 #include "base/units.h"
 #include "writers/sparkline.h"
 
@@ -46,12 +47,7 @@ struct table {
     bool threads;
 };
 
-struct row {
-    uint32_t region;
-    double self;
-};
-
-typedef PPS_ARRAY(struct row) row_list;
+typedef PPS_ARRAY(struct pps_weighed_region) row_list;
 
 bool pps_run_has_threads(const struct pps_run *run)
 {
@@ -66,6 +62,11 @@ bool pps_run_has_threads(const struct pps_run *run)
                   !profile->metrics.items[series->metric].hidden;
     }
     return threads;
+}
+
+uint32_t pps_headline_rates(void)
+{
+    return 1U << pps_rate_named("ipc") | 1U << pps_rate_named("mflops");
 }
 
 static double share_of(const struct pps_run *run, uint32_t region, enum pps_weight which)
@@ -88,14 +89,6 @@ static bool has_numbers(const struct table *table, uint32_t id)
                                pps_profile_series(profile, id, table->metric) != PPS_NONE);
 }
 
-static int compare_by_self_time(const void *left, const void *right)
-{
-    const struct row *a = left;
-    const struct row *b = right;
-
-    return a->self != b->self ? PPS_COMPARE(b->self, a->self) : PPS_COMPARE(a->region, b->region);
-}
-
 /* The regions with numbers and, in a tree, their ancestors. False when out of memory. */
 static bool list_rows(const struct table *table, row_list *rows)
 {
@@ -115,10 +108,10 @@ static bool list_rows(const struct table *table, row_list *rows)
         double self = pps_number_value(pps_profile_weight(&run->profile, id, PPS_WEIGHT_SELF));
 
         if (listed[id])
-            ok = PPS_PUSH(*rows, (struct row){id, isnan(self) ? -INFINITY : self});
+            ok = PPS_PUSH(*rows, (struct pps_weighed_region){id, isnan(self) ? -INFINITY : self});
     }
     if (run->top)
-        pps_array_sort(rows->items, rows->count, sizeof *rows->items, compare_by_self_time);
+        pps_weighed_regions_sort(rows->items, rows->count);
     free(listed);
     return ok;
 }

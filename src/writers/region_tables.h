@@ -13,6 +13,9 @@ bool pps_run_has_threads(const struct pps_run *run);
 bool pps_region_matters(const struct pps_run *run, uint32_t region);
 enum pps_tone pps_imbalance_tone(double imbalance);
 
+/* The rates that stand beside the times. */
+uint32_t pps_headline_rates(void);
+
 /* Each fills a zeroed grid. `rates` has a bit for each rate to show, as a region's has_rate does.
  * With a style, which may be NULL, times get sparklines. */
 void pps_time_table(struct pps_grid *grid, const struct pps_run *run, uint32_t rates,

@@ -230,7 +230,7 @@ int pps_scaling_write_text(const struct pps_scaling *scaling, const struct pps_s
     if (left_out > 0) {
         pps_buffer_format(&report.text,
                           "Incomplete: %zu input%s left out; standard error and JSON say why.",
-                          left_out, left_out == 1 ? "" : "s");
+                          left_out, pps_plural(left_out));
         end_paragraph(&report, PPS_ALARM);
     }
     if (status == 0)

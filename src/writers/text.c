@@ -1,5 +1,6 @@
 /* The report for people: for each run a heading, its notes and findings, tables and a legend; or,
  * of many runs, an overview. */
+#include "base/units.h"
 #include "writers/overview.h"
 #include "writers/region_tables.h"
 #include "writers/verdict_words.h"
@@ -25,8 +26,7 @@ static void end_paragraph(struct report *report, size_t indent, enum pps_tone to
 
 static void add_count(struct report *report, const char *before, uint64_t count, const char *noun)
 {
-    pps_buffer_format(&report->text, "%s%" PRIu64 " %s%s", before, count, noun,
-                      count == 1 ? "" : "s");
+    pps_buffer_format(&report->text, "%s%" PRIu64 " %s%s", before, count, noun, pps_plural(count));
 }
 
 static void write_heading(struct report *report, const struct pps_run *run)
@@ -100,11 +100,6 @@ static uint32_t visible_rates(const struct pps_profile *profile)
             rates |= profile->regions.items[i].has_rate;
     }
     return rates;
-}
-
-static uint32_t headline_rates(void)
-{
-    return 1U << pps_rate_named("ipc") | 1U << pps_rate_named("mflops");
 }
 
 /* A run with `time` gets one table, unless the user chose its metrics. */
@@ -208,7 +203,7 @@ static void add_other(struct report *report, const char *name, size_t *count)
 
 static void write_other_metrics(struct report *report, const struct pps_profile *profile)
 {
-    uint32_t rates = visible_rates(profile) & ~headline_rates();
+    uint32_t rates = visible_rates(profile) & ~pps_headline_rates();
     size_t count = 0;
 
     for (size_t i = 0; i < profile->metrics.count; i++) {
@@ -238,7 +233,7 @@ static int write_run(struct report *report, const struct pps_run *run)
         write_left_out(report, left_out, "input");
     write_verdict(report, run);
     if (one_table)
-        pps_time_table(&grid, run, headline_rates(), report->style);
+        pps_time_table(&grid, run, pps_headline_rates(), report->style);
     if ((one_table ? write_table(report, &grid, &tables)
                    : write_each_metric(report, run, &tables)) < 0)
         return -1;

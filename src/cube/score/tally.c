@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* What one process has at a cnode, or in a region. */
 struct share {
@@ -31,11 +32,6 @@ static void add(uint64_t *sum, uint64_t count, uint64_t each, bool *overflowed)
 
     *overflowed |= __builtin_mul_overflow(count, each, &product);
     *overflowed |= __builtin_add_overflow(*sum, product, sum);
-}
-
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
 }
 
 /* Leaves the cnode's own values in counter->row: integers if the metric has those and `reals` is
@@ -164,8 +160,8 @@ static void close_region(struct counter *counter, uint32_t region)
     struct pps_score_row *row = &counter->tally->regions[region][PPS_SCORE_UNFILTERED];
 
     for (size_t i = 0; i < counter->plan->processes; i++) {
-        row->max_bytes = larger(row->max_bytes, counter->region[i].bytes);
-        row->max_visits = larger(row->max_visits, counter->region[i].visits);
+        row->max_bytes = MAX(row->max_bytes, counter->region[i].bytes);
+        row->max_visits = MAX(row->max_visits, counter->region[i].visits);
         counter->region[i] = (struct share){0};
     }
 }
@@ -243,10 +239,10 @@ static void find_largest_buffers(uint64_t *const *process_bytes, size_t processe
         for (size_t group = PPS_SCORE_FLT; group < PPS_SCORE_GROUPS; group++) {
             uint64_t bytes = process_bytes[group] ? process_bytes[group][i] : 0;
 
-            groups[group].max_bytes = larger(groups[group].max_bytes, bytes);
+            groups[group].max_bytes = MAX(groups[group].max_bytes, bytes);
             all += group == PPS_SCORE_FLT ? 0 : bytes;
         }
-        groups[PPS_SCORE_ALL].max_bytes = larger(groups[PPS_SCORE_ALL].max_bytes, all);
+        groups[PPS_SCORE_ALL].max_bytes = MAX(groups[PPS_SCORE_ALL].max_bytes, all);
     }
 }
 

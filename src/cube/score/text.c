@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct layout {
     struct pps_buffer *out;
@@ -110,11 +111,6 @@ static void write_estimates(const struct pps_score_plan *plan, const struct pps_
             pps_score_size(memory).text);
 }
 
-static int at_least(int least, int width)
-{
-    return width > least ? width : least;
-}
-
 static int count_width(uint64_t count)
 {
     return (int)strlen(pps_score_count(count).text);
@@ -127,11 +123,11 @@ static struct layout lay_out(const struct pps_score_row *all, bool has_hits, str
 
     return (struct layout){
         .out = out,
-        .bytes = at_least(10, count_width(all->max_bytes)),
-        .visits = at_least(6, count_width(all->visits)),
-        .hits = has_hits ? at_least(4, count_width(all->hits)) : 0,
-        .seconds = at_least(7, seconds),
-        .per_visit = at_least(14, seconds + per_visit),
+        .bytes = MAX(10, count_width(all->max_bytes)),
+        .visits = MAX(6, count_width(all->visits)),
+        .hits = has_hits ? MAX(4, count_width(all->hits)) : 0,
+        .seconds = MAX(7, seconds),
+        .per_visit = MAX(14, seconds + per_visit),
         .all_seconds = all->seconds,
     };
 }

@@ -1,19 +1,8 @@
 #include "writers/html/selection.h"
 
+#include "analysis/weights.h"
+
 #include <stdlib.h>
-
-struct candidate {
-    uint32_t region;
-    double time;
-};
-
-static int compare_by_time(const void *left, const void *right)
-{
-    const struct candidate *a = left;
-    const struct candidate *b = right;
-
-    return a->time != b->time ? PPS_COMPARE(b->time, a->time) : PPS_COMPARE(a->region, b->region);
-}
 
 /* Marks a region and its ancestors, and returns how many were not yet marked. */
 static size_t mark(const struct pps_profile *profile, uint32_t region, uint32_t *marks)
@@ -29,7 +18,8 @@ static size_t mark(const struct pps_profile *profile, uint32_t region, uint32_t 
 
 static bool mark_longest(const struct pps_profile *profile, size_t room, uint32_t *marks)
 {
-    struct candidate *candidates = pps_array_zeroed(profile->regions.count, sizeof *candidates);
+    struct pps_weighed_region *candidates =
+        pps_array_zeroed(profile->regions.count, sizeof *candidates);
     size_t count = 0;
 
     if (!candidates)
@@ -38,9 +28,9 @@ static bool mark_longest(const struct pps_profile *profile, size_t room, uint32_
         double time = pps_number_value(pps_profile_weight(profile, id, PPS_WEIGHT_TIME));
 
         if (!profile->regions.items[id].hidden)
-            candidates[count++] = (struct candidate){id, isnan(time) ? 0 : time};
+            candidates[count++] = (struct pps_weighed_region){id, isnan(time) ? 0 : time};
     }
-    qsort(candidates, count, sizeof *candidates, compare_by_time);
+    pps_weighed_regions_sort(candidates, count);
     for (size_t i = 0, marked = 0; i < count && marked < room; i++)
         marked += mark(profile, candidates[i].region, marks);
     free(candidates);
