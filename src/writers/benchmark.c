@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "writers/export.h"
+#include "writers/json_value.h"
 #include "writers/region_tables.h"
 #include "writers/writer.h"
 
@@ -97,14 +98,10 @@ static void write_entry(struct entries *entries, const struct pps_profile *profi
 
     const char *name = spell_name(entries, profile, region, metric->name);
     const char *extra = spell_extra(entries, &profile->regions.items[region], statistics);
-    json_t *value = statistics->max.type == PPS_INTEGER ? json_integer(statistics->max.integer)
-                                                        : json_real(statistics->max.real);
     json_t *entry = json_pack("{sssssoss}", "name", name, "unit", pps_buffer_string(&entries->unit),
-                              "value", value, "extra", extra);
+                              "value", pps_json_number(statistics->max), "extra", extra);
 
-    if (json_dumpf(entry, entries->stream, 0) != 0)
-        entries->failed |= !ferror(entries->stream);
-    json_decref(entry);
+    entries->failed |= !pps_json_write(entry, entries->stream, 0);
 }
 
 static void write_run(struct entries *entries, const struct pps_run *run)

@@ -12,9 +12,7 @@ static json_t *side_json(const struct pps_side *side)
     for (size_t i = 0; i < side->runs.count; i++)
         runs = pps_json_append(runs, pps_json_text(side->runs.items[i]->name));
     for (size_t i = 0; (problem = pps_summary_problem(side->summary, i)); i++)
-        problems =
-            pps_json_append(problems, json_pack("{so so}", "file", pps_json_text(problem->file),
-                                                "cause", pps_json_text(problem->cause)));
+        problems = pps_json_append(problems, pps_json_problem(problem));
     return json_pack("{so so sI so so}", "name", pps_json_text(side->name), "format",
                      pps_json_text(first->format), "ranks", (json_int_t)first->ranks, "runs", runs,
                      "problems", problems);
@@ -24,10 +22,7 @@ static json_t *head_json(const struct pps_comparison *comparison)
 {
     const struct pps_gate *gate = &comparison->gate;
     const struct pps_change *origin = comparison->origin;
-    json_t *notes = json_array();
 
-    for (size_t i = 0; i < comparison->notes.count; i++)
-        notes = pps_json_append(notes, pps_json_text(comparison->notes.items[i]));
     return json_pack(
         "{ss so so ss? sf sf sb sb sI sI so so so so}", "schema", "parprofsum-compare/1", "metric",
         pps_json_text(gate->metric), "unit", pps_json_text(comparison->unit), "statistic",
@@ -35,9 +30,9 @@ static json_t *head_json(const struct pps_comparison *comparison)
         gate->threshold, "min_share", gate->min_share, "more_is_better", gate->more_is_better,
         "regressed", comparison->regressions > 0, "regressions",
         (json_int_t)comparison->regressions, "unjudged", (json_int_t)comparison->unjudged, "origin",
-        origin ? pps_json_path(&comparison->paths, origin->region) : json_null(), "notes", notes,
-        "base", side_json(&comparison->sides[PPS_BASE]), "new",
-        side_json(&comparison->sides[PPS_NEW]));
+        origin ? pps_json_path(&comparison->paths, origin->region) : json_null(), "notes",
+        pps_json_strings(&comparison->notes), "base", side_json(&comparison->sides[PPS_BASE]),
+        "new", side_json(&comparison->sides[PPS_NEW]));
 }
 
 static json_t *spread_json(const struct pps_repeats *repeats)
@@ -67,11 +62,7 @@ static json_t *change_json(const struct pps_comparison *comparison, const struct
 static bool write_after(const char *before, json_t *value, size_t flags, FILE *stream)
 {
     fputs(before, stream);
-
-    bool written = json_dumpf(value, stream, flags | JSON_REAL_PRECISION(17)) == 0;
-
-    json_decref(value);
-    return written || ferror(stream);
+    return pps_json_write(value, stream, flags | JSON_REAL_PRECISION(17));
 }
 
 int pps_compare_write_json(const struct pps_comparison *comparison, FILE *stream,

@@ -3,6 +3,7 @@
 #include "analysis/parameters.h"
 #include "base/decimal.h"
 #include "base/text.h"
+#include "writers/json_value.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -233,9 +234,7 @@ static void write_string(struct pps_buffer *text, FILE *stream)
 {
     json_t *string = json_stringn_nocheck(pps_buffer_string(text), text->size);
 
-    if (json_dumpf(string, stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) != 0)
-        text->failed |= !ferror(stream);
-    json_decref(string);
+    text->failed |= !pps_json_write(string, stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
     text->size = 0;
 }
 

@@ -1,6 +1,7 @@
 /* The literal form of Hatchet and Thicket: nested nodes, written one at a time. */
 #include "base/text.h"
 #include "writers/export.h"
+#include "writers/json_value.h"
 #include "writers/writer.h"
 
 #include <jansson.h>
@@ -181,11 +182,9 @@ static void open_node(struct forest *forest, const char *name, size_t length, co
                              "type", type, "metrics", forest->metrics);
 
     fputs(forest->first ? "\n{" : ",\n{", forest->stream);
-    check_memory(forest,
-                 json_dumpf(node, forest->stream, JSON_EMBED) == 0 || ferror(forest->stream));
+    check_memory(forest, pps_json_write(node, forest->stream, JSON_EMBED));
     fputs(", \"children\": [", forest->stream);
     forest->first = true;
-    json_decref(node);
 }
 
 static void close_nodes(struct forest *forest, size_t count)

@@ -65,9 +65,7 @@ static void keep_bytes(struct document *document, json_t *object, const char *ke
 
 static void dump(struct document *document, json_t *value, size_t flags)
 {
-    if (json_dumpf(value, document->stream, flags | JSON_REAL_PRECISION(17)) != 0)
-        document->failed |= !ferror(document->stream);
-    json_decref(value);
+    document->failed |= !pps_json_write(value, document->stream, flags | JSON_REAL_PRECISION(17));
 }
 
 static void start_list(struct document *document, const char *indent, const char *key)
@@ -266,8 +264,7 @@ static void write_problems(struct document *document, const char *indent,
     start_list(document, indent, "problems");
     for (size_t i = 0; i < problems->count; i++) {
         const struct pps_problem *problem = &problems->items[i];
-        json_t *object = json_pack("{so so}", "file", pps_json_text(problem->file), "cause",
-                                   pps_json_text(problem->cause));
+        json_t *object = pps_json_problem(problem);
 
         keep_bytes(document, object, "file", "file_hex", problem->file);
         write_item(document, object);

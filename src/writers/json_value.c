@@ -56,3 +56,34 @@ json_t *pps_json_path(const struct pps_profile *profile, uint32_t region)
     }
     return names;
 }
+
+json_t *pps_json_strings(const pps_strings *strings)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < strings->count; i++)
+        list = pps_json_append(list, pps_json_text(strings->items[i]));
+    return list;
+}
+
+json_t *pps_json_problem(const struct pps_problem *problem)
+{
+    return json_pack("{so so}", "file", pps_json_text(problem->file), "cause",
+                     pps_json_text(problem->cause));
+}
+
+json_t *pps_json_with(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new_nocheck(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+bool pps_json_write(json_t *value, FILE *stream, size_t flags)
+{
+    bool written = json_dumpf(value, stream, flags) == 0;
+
+    json_decref(value);
+    return written || ferror(stream);
+}

@@ -18,21 +18,12 @@ static json_t *parameter_json(double value)
     return value == floor(value) ? json_integer((json_int_t)value) : pps_json_real(value);
 }
 
-/* Takes over both. NULL when out of memory, or if either is. */
-static json_t *with_key(json_t *object, const char *key, json_t *value)
-{
-    if (json_object_set_new_nocheck(object, key, value) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
 static json_t *with_figures(json_t *object, struct pps_scaled scaled)
 {
-    object = with_key(object, "time", pps_json_real(scaled.time));
-    object = with_key(object, "speedup", pps_json_real(scaled.speedup));
-    object = with_key(object, "efficiency", pps_json_real(scaled.efficiency));
-    return with_key(object, "lost", pps_json_real(scaled.lost));
+    object = pps_json_with(object, "time", pps_json_real(scaled.time));
+    object = pps_json_with(object, "speedup", pps_json_real(scaled.speedup));
+    object = pps_json_with(object, "efficiency", pps_json_real(scaled.efficiency));
+    return pps_json_with(object, "lost", pps_json_real(scaled.lost));
 }
 
 static json_t *point_json(const struct pps_point *point, struct pps_scaled scaled)
@@ -54,14 +45,14 @@ static json_t *run_point_json(struct document *document, const struct pps_point 
         document->text.size = 0;
         pps_text_utf8(&document->text, names->items[i], strlen(names->items[i]));
         if (!isnan(point->trials->values[i]))
-            parameters = with_key(parameters, pps_buffer_string(&document->text),
-                                  parameter_json(point->trials->values[i]));
+            parameters = pps_json_with(parameters, pps_buffer_string(&document->text),
+                                       parameter_json(point->trials->values[i]));
     }
     for (size_t i = 0; i < point->count; i++)
         runs = pps_json_append(runs, pps_json_text(point->trials[i].run->name));
-    object = with_key(object, "fastest", pps_json_real(point->fastest));
-    object = with_key(object, "slowest", pps_json_real(point->slowest));
-    return with_key(with_key(object, "parameters", parameters), "runs", runs);
+    object = pps_json_with(object, "fastest", pps_json_real(point->fastest));
+    object = pps_json_with(object, "slowest", pps_json_real(point->slowest));
+    return pps_json_with(pps_json_with(object, "parameters", parameters), "runs", runs);
 }
 
 static json_t *loss_json(const struct pps_study *study, const struct pps_scaling_loss *loss)
@@ -75,19 +66,16 @@ static json_t *loss_json(const struct pps_study *study, const struct pps_scaling
 
 static json_t *study_json(struct document *document, const struct pps_study *study)
 {
-    json_t *notes = json_array();
     json_t *points = json_array();
     json_t *losses = json_array();
 
-    for (size_t i = 0; i < study->notes.count; i++)
-        notes = pps_json_append(notes, pps_json_text(study->notes.items[i]));
     for (size_t i = 0; i < study->points.count; i++)
         points = pps_json_append(points, run_point_json(document, &study->points.items[i]));
     for (size_t i = 0; i < study->losses.count; i++)
         losses = pps_json_append(losses, loss_json(study, &study->losses.items[i]));
     return json_pack("{so so so so so}", "name", pps_json_text(study->name), "format",
-                     pps_json_text(study->points.items[0].trials->run->format), "notes", notes,
-                     "points", points, "losses", losses);
+                     pps_json_text(study->points.items[0].trials->run->format), "notes",
+                     pps_json_strings(&study->notes), "points", points, "losses", losses);
 }
 
 static json_t *region_json(struct document *document, size_t number, uint32_t region)
@@ -97,7 +85,8 @@ static json_t *region_json(struct document *document, size_t number, uint32_t re
     json_t *points = json_array();
 
     for (size_t i = 0; i < study->points.count; i++)
-        points = pps_json_append(points, with_key(point_json(&study->points.items[i], row[i].whole),
+        points =
+            pps_json_append(points, pps_json_with(point_json(&study->points.items[i], row[i].whole),
                                                   "self", with_figures(json_object(), row[i].own)));
     return json_pack("{sI so so}", "study", (json_int_t)number, "path",
                      pps_json_path(&study->tree, region), "points", points);
@@ -105,9 +94,8 @@ static json_t *region_json(struct document *document, size_t number, uint32_t re
 
 static void dump(struct document *document, json_t *value)
 {
-    if (json_dumpf(value, document->stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(17)) != 0)
-        document->text.failed |= !ferror(document->stream);
-    json_decref(value);
+    document->text.failed |=
+        !pps_json_write(value, document->stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(17));
 }
 
 static void start_list(struct document *document, const char *before, const char *key)
@@ -126,8 +114,7 @@ static void write_item(struct document *document, json_t *item)
 static void write_problems(struct document *document, const pps_problems *problems)
 {
     for (size_t i = 0; i < problems->count; i++)
-        write_item(document, json_pack("{so so}", "file", pps_json_text(problems->items[i].file),
-                                       "cause", pps_json_text(problems->items[i].cause)));
+        write_item(document, pps_json_problem(&problems->items[i]));
 }
 
 int pps_scaling_write_json(const struct pps_scaling *scaling, FILE *stream, struct pps_error *error)

@@ -162,23 +162,12 @@ static json_t *efficiency_json(const struct pps_efficiency *efficiency)
                      pps_json_real(efficiency->communication));
 }
 
-static json_t *notes_json(const pps_strings *notes)
-{
-    json_t *list = json_array();
-
-    for (size_t i = 0; i < notes->count; i++)
-        list = pps_json_append(list, pps_json_text(notes->items[i]));
-    return list;
-}
-
 json_t *pps_html_problems(const pps_problems *problems, size_t most)
 {
     json_t *list = json_array();
 
     for (size_t i = 0; i < problems->count && i < most; i++)
-        list = pps_json_append(list,
-                               json_pack("{so so}", "file", pps_json_text(problems->items[i].file),
-                                         "cause", pps_json_text(problems->items[i].cause)));
+        list = pps_json_append(list, pps_json_problem(&problems->items[i]));
     return list;
 }
 
@@ -201,8 +190,8 @@ static json_t *head_json(const struct pps_run *run, size_t problems)
         (json_int_t)run->ranks, "locations", (json_int_t)run->locations, "hosts", (json_int_t)hosts,
         "time", pps_json_real(pps_run_time(run)), "total_time", pps_json_number(run->total_time),
         "per_call", run->per_call, "threads", pps_run_has_threads(run), "efficiency",
-        efficiency_json(&run->efficiency), "notes", notes_json(&run->profile.notes), "problems",
-        pps_html_problems(&run->problems, problems), "problem_count",
+        efficiency_json(&run->efficiency), "notes", pps_json_strings(&run->profile.notes),
+        "problems", pps_html_problems(&run->problems, problems), "problem_count",
         (json_int_t)run->problems.count);
 }
 

@@ -20,12 +20,7 @@ static json_t *worst_json(const struct pps_run *run)
 
 static json_t *run_json(const struct pps_run *run, size_t runs)
 {
-    json_t *object = pps_html_run(run, runs);
-
-    if (json_object_set_new(object, "worst", worst_json(run)) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
+    return pps_json_with(pps_html_run(run, runs), "worst", worst_json(run));
 }
 
 static json_t *summary_json(const struct pps_summary *summary)
