@@ -5,7 +5,6 @@
 #include "compat/subcommand.h"
 #include "engine/stream.h"
 #include "readers/comb/name.h"
-#include "writers/output_file.h"
 
 #include <getopt.h>
 #include <sys/stat.h>
@@ -74,17 +73,12 @@ static int check_replaceable(const char *path, struct pps_error *error)
 
 static int write_output(const struct pps_combined *merge, const char *path, struct pps_error *error)
 {
-    struct pps_output_file file = {0};
     struct pps_buffer text = {0};
-    int status = -1;
 
     pps_combined_write(merge, &text);
-    if (pps_buffer_check(&text, error) == 0 && check_replaceable(path, error) == 0 &&
-        pps_output_open(&file, path, error) == 0) {
-        fwrite(text.data, 1, text.size, file.stream);
-        status = pps_output_publish(&file, error);
-    }
-    pps_output_discard(&file);
+
+    int status = check_replaceable(path, error) < 0 ? -1 : pps_subcommand_save(path, &text, error);
+
     pps_buffer_free(&text);
     return status;
 }

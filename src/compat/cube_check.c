@@ -78,42 +78,41 @@ static int run_tests(const struct pps_team *team, const struct pps_cube_check_re
     return 0;
 }
 
-static void print_count(FILE *stream, int test, const char *label, uint64_t count, uint64_t total)
+static void add_count(struct pps_buffer *text, int test, const char *label, uint64_t count,
+                      uint64_t total)
 {
-    fprintf(stream, "%*s%-9s%" PRIu64 " / %" PRIu64 "\n", tests[test].indent + 4, "", label, count,
-            total);
+    pps_buffer_format(text, "%*s%-9s%" PRIu64 " / %" PRIu64 "\n", tests[test].indent + 4, "", label,
+                      count, total);
 }
 
-static void print_test(const struct pps_cube_check_request *request, int test,
-                       const struct pps_cube_tally *tally)
+/* Prints the short form, and appends the long one. */
+static void print_test(int test, const struct pps_cube_tally *tally, struct pps_buffer *text)
 {
     uint64_t passed = tally->total - tally->failed - tally->skipped;
 
-    if (request->brief)
-        fprintf(request->brief, "%*s%s ... %" PRIu64 " / %" PRIu64 " OK\n", tests[test].indent, "",
-                tests[test].title, passed, tally->total);
-    if (request->report) {
-        fprintf(request->report, "%*s%s ... \n", tests[test].indent, "", tests[test].title);
-        print_count(request->report, test, "Passed:", passed, tally->total);
-        print_count(request->report, test, "Failed:", tally->failed, tally->total);
-        print_count(request->report, test, "Skipped:", tally->skipped, tally->total);
-    }
+    printf("%*s%s ... %" PRIu64 " / %" PRIu64 " OK\n", tests[test].indent, "", tests[test].title,
+           passed, tally->total);
+    pps_buffer_format(text, "%*s%s ... \n", tests[test].indent, "", tests[test].title);
+    add_count(text, test, "Passed:", passed, tally->total);
+    add_count(text, test, "Failed:", tally->failed, tally->total);
+    add_count(text, test, "Skipped:", tally->skipped, tally->total);
 }
 
 int pps_cube_check(const struct pps_team *team, const struct pps_cube_check_request *request,
                    bool *damaged, struct pps_error *error)
 {
     const int count = request->full ? PPS_CUBE_TESTS : PPS_CUBE_INCLUSIVE_SIGN;
+    const bool leads = pps_team_rank(team) == 0;
     struct pps_cube_tally tallies[PPS_CUBE_TESTS] = {0};
+    struct pps_buffer text = {0};
 
     *damaged = false;
     if (run_tests(team, request, tallies, error) < 0)
         return -1;
-    for (int test = 0; pps_team_rank(team) == 0 && test < count; test++)
-        print_test(request, test, &tallies[test]);
+    for (int test = 0; leads && test < count; test++)
+        print_test(test, &tallies[test], &text);
     /* On a terminal or in a log, the verdict follows the counts. */
-    if (pps_team_rank(team) == 0 && request->brief)
-        fflush(request->brief);
+    fflush(stdout);
     for (int test = 0; test < count; test++) {
         if (tallies[test].damaged == 0)
             continue;
@@ -122,37 +121,10 @@ int pps_cube_check(const struct pps_team *team, const struct pps_cube_check_requ
                         request->input, tests[test].damage, tallies[test].damaged,
                         tallies[test].total);
     }
-    return 0;
-}
 
-/* The long form goes to the file at `path`. */
-static int check_into(const struct pps_team *team, struct pps_cube_check_request *request,
-                      const char *path, bool *damaged, struct pps_error *error)
-{
-    const bool leads = pps_team_rank(team) == 0;
-    struct pps_output_file file = {0};
-    char *text = NULL;
-    size_t size = 0;
+    int status = leads && request->output ? pps_subcommand_save(request->output, &text, error) : 0;
 
-    if (pps_cube_output_check(team, path, &request->input, 1, error) < 0)
-        return -1;
-    /* Held in memory, so that an interrupted check leaves no file. */
-    request->report = open_memstream(&text, &size);
-
-    int status = pps_team_agree(team, request->report ? 0 : pps_error_memory(error), error);
-
-    if (status == 0)
-        status = pps_cube_check(team, request, damaged, error);
-    if (request->report && fclose(request->report) != 0 && status == 0)
-        status = pps_error_memory(error);
-    if (status == 0 && leads)
-        status = pps_output_open(&file, path, error);
-    if (status == 0 && leads) {
-        fwrite(text, 1, size, file.stream);
-        status = pps_output_publish(&file, error);
-    }
-    pps_output_discard(&file);
-    free(text);
+    pps_buffer_free(&text);
     return pps_team_agree(team, status, error);
 }
 
@@ -165,8 +137,7 @@ enum pps_exit pps_cube_check_main(const struct pps_team *team, int argc, char **
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    struct pps_cube_check_request request = {.brief = stdout};
-    const char *output = NULL;
+    struct pps_cube_check_request request = {0};
     struct pps_error error;
     bool damaged = false;
 
@@ -176,7 +147,7 @@ enum pps_exit pps_cube_check_main(const struct pps_team *team, int argc, char **
         if (option == FULL)
             request.full = true;
         else if (option == 'o')
-            output = optarg;
+            request.output = optarg;
         else if (option == 'h')
             return pps_subcommand_print(team, help);
         else
@@ -185,8 +156,9 @@ enum pps_exit pps_cube_check_main(const struct pps_team *team, int argc, char **
     if (argc - optind != 1)
         return pps_console_usage(team, COMMAND, "name exactly one report");
     request.input = argv[optind];
-    if ((output ? check_into(team, &request, output, &damaged, &error)
-                : pps_cube_check(team, &request, &damaged, &error)) < 0)
+    if ((request.output &&
+         pps_cube_output_check(team, request.output, &request.input, 1, &error) < 0) ||
+        pps_cube_check(team, &request, &damaged, &error) < 0)
         return pps_console_fail(team, &error);
     return damaged ? PPS_EXIT_INCOMPLETE : PPS_EXIT_DONE;
 }

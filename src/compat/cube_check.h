@@ -4,19 +4,17 @@
 
 #include "console/console.h"
 
-#include <stdio.h>
-
 struct pps_cube_check_request {
     const char *input;
     /* Also reads all values, to look for negative ones. */
     bool full;
-    /* Rank 0's streams for the long form and the short one. Either may be NULL. The caller flushes
-     * and checks them. */
-    FILE *report, *brief;
+    /* The file for the counts of passed, failed and skipped items, or NULL. */
+    const char *output;
 };
 
-/* Collective. Fails, naming the file, if it cannot be read. Otherwise sets *damaged on all ranks,
- * and names on standard error each failed check that a healthy report would pass. */
+/* Collective. Fails, naming the file, if it cannot be read. Otherwise prints a line for each check,
+ * sets *damaged on all ranks, and names on standard error each failed check that a healthy report
+ * would pass. The caller checks standard output. */
 int pps_cube_check(const struct pps_team *team, const struct pps_cube_check_request *request,
                    bool *damaged, struct pps_error *error);
 

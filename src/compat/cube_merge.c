@@ -57,8 +57,8 @@ int pps_cube_merge_write(const struct pps_team *team, const struct pps_cube_merg
     return status;
 }
 
-int pps_cube_merge(const struct pps_team *team, const struct pps_cube_merge_request *request,
-                   struct pps_error *error)
+static int merge(const struct pps_team *team, const struct pps_cube_merge_request *request,
+                 struct pps_error *error)
 {
     struct pps_cube_merger merger;
     int status = pps_cube_merger_open(&merger, request->inputs, request->input_count,
@@ -105,6 +105,5 @@ enum pps_exit pps_cube_merge_main(const struct pps_team *team, int argc, char **
         return pps_console_usage(team, COMMAND, "no report is named");
     request.inputs = (const char *const *)argv + optind;
     request.input_count = (size_t)(argc - optind);
-    return pps_cube_merge(team, &request, &error) < 0 ? pps_console_fail(team, &error)
-                                                      : PPS_EXIT_DONE;
+    return merge(team, &request, &error) < 0 ? pps_console_fail(team, &error) : PPS_EXIT_DONE;
 }

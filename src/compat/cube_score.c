@@ -4,9 +4,7 @@
 #include "cube/score/suggest.h"
 #include "cube/score/text.h"
 #include "engine/exchange.h"
-#include "input/file.h"
 
-#include <fcntl.h>
 #include <getopt.h>
 
 #define COMMAND "cube score"
@@ -40,27 +38,12 @@ static int share_filter(struct scorer *scorer, struct pps_buffer *text, struct p
                           pps_filter_parse(&scorer->filter, text->data, text->size, error), error);
 }
 
-static int read_text(const char *path, struct pps_buffer *text, struct pps_error *error)
-{
-    struct pps_buffer content = {0};
-    int status = pps_file_read(AT_FDCWD, path, &content, error);
-    struct pps_input input = {.data = content.data, .size = content.size};
-
-    /* An empty filter is a valid one. */
-    if (status == 0 && pps_input_as_text(&input, error) < 0 && input.size > 0)
-        status = -1;
-    if (status == 0)
-        pps_buffer_add(text, input.data, input.size);
-    pps_buffer_free(&content);
-    return status;
-}
-
 /* Collective. */
 static int load_filter(struct scorer *scorer, const char *path, struct pps_error *error)
 {
     struct pps_buffer text = {0};
-    int status =
-        pps_team_agree(scorer->team, scorer->writes ? read_text(path, &text, error) : 0, error);
+    int status = pps_team_agree(
+        scorer->team, scorer->writes ? pps_subcommand_read(path, &text, error) : 0, error);
 
     if (status == 0)
         status = share_filter(scorer, &text, error);

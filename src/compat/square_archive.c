@@ -118,24 +118,16 @@ static int remap(struct archive *archive, const struct stage *stage)
 static int check(const struct archive *archive, const struct stage *stage)
 {
     struct pps_square *square = archive->square;
-    struct pps_buffer text = {0};
-    /* Held in memory, so that an interrupted check leaves no file. */
     const struct pps_cube_check_request request = {.input = archive->paths[stage->product],
                                                    .full = square->check == PPS_SQUARE_FULL,
-                                                   .report = open_memstream(&text.data, &text.size),
-                                                   .brief = stdout};
+                                                   .output = archive->paths[stage->check]};
     bool damaged = false;
-    int status = request.report ? 0 : pps_error_memory(&square->error);
 
     pps_square_say(square, "INFO: Checking %s...", stage->title);
-    status = pps_team_agree(square->team, status, &square->error);
-    if (status == 0)
-        status = pps_cube_check(square->team, &request, &damaged, &square->error);
-    text.failed = request.report && fclose(request.report) != 0;
-    if (status == 0)
-        status = pps_square_save(square, archive->paths[stage->check], &text);
+
+    int status = pps_cube_check(square->team, &request, &damaged, &square->error);
+
     square->damaged |= damaged;
-    pps_buffer_free(&text);
     return status;
 }
 

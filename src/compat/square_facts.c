@@ -1,11 +1,10 @@
 #include "compat/square_facts.h"
 
+#include "compat/subcommand.h"
 #include "cube/report.h"
-#include "input/file.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,13 +65,11 @@ static bool names_counters(char *line)
 int pps_square_has_counters(const char *config, bool *has, struct pps_error *error)
 {
     struct pps_buffer content = {0};
-    int status = pps_file_read(AT_FDCWD, config, &content, error);
-    struct pps_input input = {.data = content.data, .size = content.size};
+    int status = pps_subcommand_read(config, &content, error);
 
-    if (status == 0 && pps_input_as_text(&input, error) < 0 && input.size > 0)
-        status = -1;
+    pps_buffer_string(&content);
     *has = false;
-    for (char *rest = input.data; status == 0 && rest && !*has;)
+    for (char *rest = content.data; status == 0 && rest && !*has;)
         *has = names_counters(strsep(&rest, "\r\n"));
     pps_buffer_free(&content);
     return status < 0 ? pps_error_set(error, "%s: %s", config, error->text) : 0;

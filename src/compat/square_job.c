@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "compat/square_facts.h"
 #include "engine/exchange.h"
-#include "writers/output_file.h"
 
 #include <limits.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 bool pps_square_decide(const struct pps_square *square, bool answer)
@@ -54,23 +54,4 @@ void pps_square_say(const struct pps_square *square, const char *format, ...)
     puts(pps_buffer_string(&shown));
     fflush(stdout);
     pps_buffer_free(&shown);
-}
-
-static int save(const char *path, const struct pps_buffer *text, struct pps_error *error)
-{
-    struct pps_output_file file = {0};
-    int status = -1;
-
-    if (pps_buffer_check(text, error) == 0 && pps_output_open(&file, path, error) == 0) {
-        fwrite(text->data, 1, text->size, file.stream);
-        status = pps_output_publish(&file, error);
-    }
-    pps_output_discard(&file);
-    return status;
-}
-
-int pps_square_save(struct pps_square *square, const char *path, const struct pps_buffer *text)
-{
-    return pps_team_agree(square->team, square->leads ? save(path, text, &square->error) : 0,
-                          &square->error);
 }

@@ -42,7 +42,4 @@ void pps_square_say(const struct pps_square *square, const char *format, ...) PP
 #define pps_square_refuse(square, ...)                                                             \
     ((square)->refused = true, pps_error_set(&(square)->error, __VA_ARGS__))
 
-/* Collective. Writes rank 0's text, whole or not at all. */
-int pps_square_save(struct pps_square *square, const char *path, const struct pps_buffer *text);
-
 #endif

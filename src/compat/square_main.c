@@ -70,7 +70,9 @@ static int score(struct pps_square *square)
     int status = pps_cube_score(square->team, &request, &text, &square->error);
 
     if (status == 0)
-        status = pps_square_save(square, path, &text);
+        status = pps_team_agree(
+            square->team, square->leads ? pps_subcommand_save(path, &text, &square->error) : 0,
+            &square->error);
     if (status == 0)
         pps_square_say(square, "INFO: Score report written to %s", path);
     pps_buffer_free(&text);

@@ -392,8 +392,7 @@ void pps_remap_plan_free(struct pps_remap_plan *plan)
     free(plan->steps.items);
     free(plan->results);
     pps_arena_free(&plan->arena);
-    if (plan->cubepl)
-        pps_cubepl_destroy(plan->cubepl);
+    pps_cubepl_destroy(plan->cubepl);
     pps_remap_layout_free(&plan->layout);
     pps_remap_forest_free(&plan->forest);
     *plan = (struct pps_remap_plan){0};
