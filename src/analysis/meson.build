@@ -8,11 +8,16 @@ library_sources += files(
   'efficiency.c',
   'filter.c',
   'missing_ranks.c',
+  'outliers.c',
+  'parameters.c',
+  'parameters_name.c',
+  'rank_times.c',
   'rates.c',
   'run_time.c',
+  'scaling.c',
+  'scaling_figures.c',
+  'slow_hosts.c',
+  'spread.c',
   'verdict.c',
+  'weights.c',
 )
-library_sources += files('outliers.c', 'rank_times.c', 'slow_hosts.c', 'spread.c')
-library_sources += files('parameters.c', 'parameters_name.c', 'scaling.c', 'scaling_figures.c')
-
-library_sources += files('weights.c')

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/limits.h"
+#include "cube/anchor_grammar.h"
 
 #include <expat.h>
 #include <stddef.h>
@@ -10,92 +11,8 @@
 
 #define BLANKS " \t\r\n"
 
-/* IGNORED stands for elements that are not known, and for all within them. */
-enum kind {
-    IGNORED,
-    DOCUMENT,
-    CUBE,
-    DOC,
-    MIRRORS,
-    METRICS,
-    PROGRAM,
-    SYSTEM,
-    TOPOLOGIES,
-    METRIC,
-    REGION,
-    CNODE,
-    NODE,
-    GROUP,
-    LOCATION,
-    CART,
-    DIM,
-    COORD,
-    ATTR,
-    PARAMETER,
-    MURL,
-    TEXT,
-    RANK,
-    KINDS
-};
-
-struct element {
-    const char *name;
-    enum kind kind;
-    /* For TEXT: where it goes in the enclosing element's struct. For NODE: 0 or the below. */
-    size_t field;
-};
-
-enum { NAMED_BY_CLASS = 1 };
-
-#define FIELD(name, type, member)                                                                  \
-    {                                                                                              \
-        name, TEXT, offsetof(struct pps_cube_##type, member)                                       \
-    }
-#define CHILDREN(...)                                                                              \
-    (const struct element[])                                                                       \
-    {                                                                                              \
-        __VA_ARGS__,                                                                               \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
-
-/* By kind of element, those that it may hold. Version 4.0 has other names for the system's. */
-static const struct element *const children[KINDS] = {
-    [DOCUMENT] = CHILDREN({"cube", CUBE, 0}),
-    [CUBE] = CHILDREN({"attr", ATTR, 0}, {"doc", DOC, 0}, {"metrics", METRICS, 0},
-                      {"program", PROGRAM, 0}, {"system", SYSTEM, 0}),
-    [DOC] = CHILDREN({"mirrors", MIRRORS, 0}),
-    [MIRRORS] = CHILDREN({"murl", MURL, 0}),
-    [METRICS] = CHILDREN({"metric", METRIC, 0}),
-    [METRIC] =
-        CHILDREN(FIELD("disp_name", metric, display_name), FIELD("uniq_name", metric, name),
-                 FIELD("dtype", metric, dtype), FIELD("uom", metric, unit),
-                 FIELD("val", metric, val), FIELD("url", metric, url),
-                 FIELD("descr", metric, description), FIELD("cubepl", metric, cubepl),
-                 FIELD("cubeplinit", metric, cubeplinit), {"attr", ATTR, 0}, {"metric", METRIC, 0}),
-    [PROGRAM] = CHILDREN({"region", REGION, 0}, {"cnode", CNODE, 0}),
-    [REGION] =
-        CHILDREN(FIELD("name", region, name), FIELD("mangled_name", region, mangled_name),
-                 FIELD("paradigm", region, paradigm), FIELD("role", region, role),
-                 FIELD("url", region, url), FIELD("descr", region, description), {"attr", ATTR, 0}),
-    [CNODE] = CHILDREN({"cnode", CNODE, 0}, {"parameter", PARAMETER, 0}, {"attr", ATTR, 0}),
-    [SYSTEM] = CHILDREN({"systemtreenode", NODE, 0}, {"machine", NODE, NAMED_BY_CLASS},
-                        {"topologies", TOPOLOGIES, 0}),
-    [NODE] = CHILDREN({"locationgroup", GROUP, 0}, FIELD("name", node, name),
-                      FIELD("class", node, class), FIELD("descr", node, description),
-                      {"attr", ATTR, 0}, {"systemtreenode", NODE, 0},
-                      {"node", NODE, NAMED_BY_CLASS}, {"process", GROUP, 0}),
-    [GROUP] = CHILDREN(FIELD("name", place, name), {"rank", RANK, 0}, FIELD("type", place, type),
-                       {"location", LOCATION, 0}, {"thread", LOCATION, 0}, {"attr", ATTR, 0}),
-    [LOCATION] = CHILDREN(FIELD("name", place, name), {"rank", RANK, 0}, FIELD("type", place, type),
-                          {"attr", ATTR, 0}),
-    [TOPOLOGIES] = CHILDREN({"cart", CART, 0}),
-    [CART] = CHILDREN({"coord", COORD, 0}, {"dim", DIM, 0}),
-};
-
 struct frame {
-    enum kind kind;
+    enum pps_cube_tag kind;
     /* Its position in the array of its kind. */
     uint32_t index;
     size_t field;
@@ -197,19 +114,19 @@ static void *object_of(const struct pps_cube_anchor_parser *parser, const struct
     struct pps_cube_anchor *anchor = parser->anchor;
 
     switch (frame->kind) {
-    case METRIC:
+    case PPS_TAG_METRIC:
         return &anchor->metrics.items[frame->index];
-    case REGION:
+    case PPS_TAG_REGION:
         return &anchor->regions.items[frame->index];
-    case CNODE:
+    case PPS_TAG_CNODE:
         return &anchor->cnodes.items[frame->index];
-    case NODE:
+    case PPS_TAG_NODE:
         return &anchor->nodes.items[frame->index];
-    case GROUP:
+    case PPS_TAG_GROUP:
         return &anchor->groups.items[frame->index];
-    case LOCATION:
+    case PPS_TAG_LOCATION:
         return &anchor->locations.items[frame->index];
-    case CART:
+    case PPS_TAG_CART:
         return &anchor->topologies.items[frame->index];
     default:
         return anchor;
@@ -220,14 +137,15 @@ static void *object_of(const struct pps_cube_anchor_parser *parser, const struct
 static void add_pair(struct pps_cube_anchor_parser *parser, struct frame *owner,
                      struct pps_cube_pair pair)
 {
-    static const size_t lists[KINDS] = {[CUBE] = offsetof(struct pps_cube_anchor, attributes),
-                                        [MIRRORS] = offsetof(struct pps_cube_anchor, mirrors),
-                                        [METRIC] = offsetof(struct pps_cube_metric, attributes),
-                                        [REGION] = offsetof(struct pps_cube_region, attributes),
-                                        [CNODE] = offsetof(struct pps_cube_cnode, attributes),
-                                        [NODE] = offsetof(struct pps_cube_node, attributes),
-                                        [GROUP] = offsetof(struct pps_cube_place, attributes),
-                                        [LOCATION] = offsetof(struct pps_cube_place, attributes)};
+    static const size_t lists[PPS_TAG_KINDS] = {
+        [PPS_TAG_CUBE] = offsetof(struct pps_cube_anchor, attributes),
+        [PPS_TAG_MIRRORS] = offsetof(struct pps_cube_anchor, mirrors),
+        [PPS_TAG_METRIC] = offsetof(struct pps_cube_metric, attributes),
+        [PPS_TAG_REGION] = offsetof(struct pps_cube_region, attributes),
+        [PPS_TAG_CNODE] = offsetof(struct pps_cube_cnode, attributes),
+        [PPS_TAG_NODE] = offsetof(struct pps_cube_node, attributes),
+        [PPS_TAG_GROUP] = offsetof(struct pps_cube_place, attributes),
+        [PPS_TAG_LOCATION] = offsetof(struct pps_cube_place, attributes)};
     size_t list = pair.type ? offsetof(struct pps_cube_cnode, parameters) : lists[owner->kind];
     struct pps_cube_pair **last = pair.type ? &owner->last_parameter : &owner->last_attribute;
     struct pps_cube_pair *added = pps_arena_allocate(&parser->anchor->arena, sizeof *added);
@@ -293,13 +211,13 @@ static uint32_t start_cnode(struct pps_cube_anchor_parser *parser, uint32_t pare
 }
 
 static uint32_t start_system_part(struct pps_cube_anchor_parser *parser,
-                                  const struct element *element, uint32_t parent,
+                                  const struct pps_cube_element *element, uint32_t parent,
                                   const char **attributes)
 {
     struct pps_cube_anchor *anchor = parser->anchor;
 
-    if (element->kind == NODE) {
-        const char *class = element->field == NAMED_BY_CLASS ? element->name : "";
+    if (element->kind == PPS_TAG_NODE) {
+        const char *class = element->field == PPS_TAG_NAMED_BY_CLASS ? element->name : "";
         struct pps_cube_node node = {.parent = parent, .name = "", .class = class};
 
         return ADD(parser, anchor->nodes, PPS_MAX_CUBE_LOCATIONS, "system nodes", node);
@@ -308,25 +226,25 @@ static uint32_t start_system_part(struct pps_cube_anchor_parser *parser,
     struct pps_cube_place place = {.id = number(parser, attributes, "Id"),
                                    .parent = parent,
                                    .name = "",
-                                   .type = element->kind == GROUP ? "process" : "thread"};
+                                   .type = element->kind == PPS_TAG_GROUP ? "process" : "thread"};
 
-    if (element->kind == GROUP)
+    if (element->kind == PPS_TAG_GROUP)
         return ADD(parser, anchor->groups, PPS_MAX_CUBE_LOCATIONS, "processes", place);
     return ADD(parser, anchor->locations, PPS_MAX_CUBE_LOCATIONS, "locations", place);
 }
 
-static uint32_t start_topology_part(struct pps_cube_anchor_parser *parser, enum kind kind,
+static uint32_t start_topology_part(struct pps_cube_anchor_parser *parser, enum pps_cube_tag kind,
                                     const struct frame *above, const char **attributes)
 {
     const char *name = string(parser, attributes, "name", NULL);
 
-    if (kind == CART)
+    if (kind == PPS_TAG_CART)
         return ADD(parser, parser->anchor->topologies, PPS_MAX_CUBE_LOCATIONS, "topologies",
                    (struct pps_cube_topology){.name = name});
 
     struct pps_cube_topology *topology = object_of(parser, above);
 
-    if (kind == DIM) {
+    if (kind == PPS_TAG_DIM) {
         struct pps_cube_dimension dimension = {name, string(parser, attributes, "size", "0"),
                                                string(parser, attributes, "periodic", "false")};
 
@@ -343,46 +261,47 @@ static uint32_t start_topology_part(struct pps_cube_anchor_parser *parser, enum 
     return ADD(parser, topology->coordinates, PPS_MAX_CUBE_LOCATIONS, "coordinates", coordinate);
 }
 
-static void start_section(struct pps_cube_anchor_parser *parser, enum kind kind,
+static void start_section(struct pps_cube_anchor_parser *parser, enum pps_cube_tag kind,
                           const char **attributes)
 {
     struct pps_cube_anchor *anchor = parser->anchor;
 
-    if (kind == CUBE)
+    if (kind == PPS_TAG_CUBE)
         anchor->version = string(parser, attributes, "version", "");
-    else if (kind == METRICS)
+    else if (kind == PPS_TAG_METRICS)
         anchor->metrics_title = string(parser, attributes, "title", NULL);
-    else if (kind == PROGRAM)
+    else if (kind == PPS_TAG_PROGRAM)
         anchor->program_title = string(parser, attributes, "title", NULL);
-    else if (kind == SYSTEM)
+    else if (kind == PPS_TAG_SYSTEM)
         anchor->system_title = string(parser, attributes, "title", NULL);
 }
 
 /* Returns the element's position, if it has one. */
-static uint32_t take_in(struct pps_cube_anchor_parser *parser, const struct element *element,
-                        struct frame *above, const char **attributes)
+static uint32_t take_in(struct pps_cube_anchor_parser *parser,
+                        const struct pps_cube_element *element, struct frame *above,
+                        const char **attributes)
 {
     switch (element->kind) {
-    case METRIC:
+    case PPS_TAG_METRIC:
         return start_metric(parser, above->index, attributes);
-    case REGION:
+    case PPS_TAG_REGION:
         return start_region(parser, attributes);
-    case CNODE:
+    case PPS_TAG_CNODE:
         return start_cnode(parser, above->index, attributes);
-    case NODE:
-    case GROUP:
-    case LOCATION:
+    case PPS_TAG_NODE:
+    case PPS_TAG_GROUP:
+    case PPS_TAG_LOCATION:
         return start_system_part(parser, element, above->index, attributes);
-    case CART:
-    case DIM:
-    case COORD:
+    case PPS_TAG_CART:
+    case PPS_TAG_DIM:
+    case PPS_TAG_COORD:
         return start_topology_part(parser, element->kind, above, attributes);
-    case ATTR:
+    case PPS_TAG_ATTR:
         add_pair(parser, above,
                  (struct pps_cube_pair){.key = string(parser, attributes, "key", ""),
                                         .value = string(parser, attributes, "value", "")});
         break;
-    case PARAMETER:
+    case PPS_TAG_PARAMETER:
         add_pair(parser, above,
                  (struct pps_cube_pair){.key = string(parser, attributes, "parkey", ""),
                                         .value = string(parser, attributes, "parvalue", ""),
@@ -396,17 +315,14 @@ static uint32_t take_in(struct pps_cube_anchor_parser *parser, const struct elem
 
 static void XMLCALL start_element(void *context, const char *name, const char **attributes)
 {
-    static const struct element ignored = {0};
     struct pps_cube_anchor_parser *parser = context;
     struct frame *above = &parser->frames[parser->depth];
-    const struct element *element = children[above->kind] ? children[above->kind] : &ignored;
+    const struct pps_cube_element *element = pps_cube_element_in(above->kind, name);
 
     if (parser->depth + 1 == PPS_COUNT(parser->frames))
         fail(parser, "elements are nested deeper than", PPS_SPELL(PPS_MAX_DEPTH));
     if (parser->failed)
         return;
-    while (element->name && (element->name[0] != name[0] || strcmp(element->name, name) != 0))
-        element++;
     parser->text.size = 0;
     parser->frames[++parser->depth] =
         (struct frame){.kind = element->kind,
@@ -417,9 +333,10 @@ static void XMLCALL start_element(void *context, const char *name, const char **
 static void XMLCALL add_text(void *context, const char *text, int size)
 {
     struct pps_cube_anchor_parser *parser = context;
-    enum kind kind = parser->frames[parser->depth].kind;
+    enum pps_cube_tag kind = parser->frames[parser->depth].kind;
 
-    if (kind != TEXT && kind != RANK && kind != MURL && kind != COORD)
+    if (kind != PPS_TAG_TEXT && kind != PPS_TAG_RANK && kind != PPS_TAG_MURL &&
+        kind != PPS_TAG_COORD)
         return;
     pps_buffer_add(&parser->text, text, (size_t)size);
     if (allocated(parser, !parser->text.failed) && parser->text.size > PPS_MAX_CUBE_TEXT)
@@ -438,13 +355,13 @@ static void XMLCALL end_element(void *context, const char *name)
     void *object = object_of(parser, above);
     const char *text = pps_buffer_string(&parser->text);
 
-    if (frame->kind == TEXT)
+    if (frame->kind == PPS_TAG_TEXT)
         *(const char **)((char *)object + frame->field) = keep(parser, text);
-    else if (frame->kind == RANK)
+    else if (frame->kind == PPS_TAG_RANK)
         ((struct pps_cube_place *)object)->rank = whole_number(parser, name, text);
-    else if (frame->kind == MURL)
+    else if (frame->kind == PPS_TAG_MURL)
         add_pair(parser, above, (struct pps_cube_pair){.key = "", .value = keep(parser, text)});
-    else if (frame->kind == COORD && frame->index != PPS_NONE)
+    else if (frame->kind == PPS_TAG_COORD && frame->index != PPS_NONE)
         ((struct pps_cube_topology *)object)->coordinates.items[frame->index].text =
             keep(parser, text);
 }
@@ -458,7 +375,7 @@ struct pps_cube_anchor_parser *pps_cube_anchor_parser_create(struct pps_cube_anc
         return NULL;
     }
     parser->anchor = anchor;
-    parser->frames[0].kind = DOCUMENT;
+    parser->frames[0].kind = PPS_TAG_DOCUMENT;
     XML_SetUserData(parser->xml, parser);
     XML_SetElementHandler(parser->xml, start_element, end_element);
     XML_SetCharacterDataHandler(parser->xml, add_text);

@@ -1,5 +1,5 @@
-/* Between anchor_read.c, which unpacks and checks an anchor, and anchor_parser.c, which knows its
- * elements. */
+/* Between anchor_read.c, which unpacks and checks an anchor, and anchor_parser.c, which makes
+ * definitions of its elements. */
 #ifndef PPS_CUBE_ANCHOR_PARSER_H
 #define PPS_CUBE_ANCHOR_PARSER_H
 

@@ -1,17 +1,11 @@
-subdir('score')
 library_sources += files(
   'anchor.c',
+  'anchor_grammar.c',
   'anchor_parser.c',
   'anchor_read.c',
   'anchor_write.c',
+  'check.c',
   'container.c',
-  'dtype.c',
-  'index.c',
-  'report.c',
-  'writer.c',
-)
-
-library_sources += files(
   'cubepl/environment.c',
   'cubepl/expression.c',
   'cubepl/operators.c',
@@ -22,9 +16,17 @@ library_sources += files(
   'cubepl/scanner.c',
   'cubepl/statement.c',
   'cubepl/variable.c',
+  'dtype.c',
+  'index.c',
+  'matcher.c',
+  'merge.c',
+  'merge_system.c',
+  'merge_trees.c',
+  'report.c',
   'spec.c',
   'specs/default.c',
+  'writer.c',
 )
+subdir('score')
 library_sources += embed.process('specs/profile.spec', 'specs/trace.spec')
 subdir('remap')
-library_sources += files('check.c', 'matcher.c', 'merge.c', 'merge_system.c', 'merge_trees.c')

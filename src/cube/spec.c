@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/limits.h"
+#include "cube/anchor_grammar.h"
 
 #include <ctype.h>
 #include <expat.h>
@@ -123,26 +124,11 @@ static const char **attribute_field(struct pps_cube_metric *metric, const char *
 /* Where the open metric keeps the text of this element, or NULL. */
 static const char **element_field(const struct reader *reader, const char *name)
 {
-    static const struct {
-        const char *name;
-        size_t offset;
-    } fields[] = {
-        {"uniq_name", offsetof(struct pps_cube_metric, name)},
-        {"disp_name", offsetof(struct pps_cube_metric, display_name)},
-        {"dtype", offsetof(struct pps_cube_metric, dtype)},
-        {"uom", offsetof(struct pps_cube_metric, unit)},
-        {"val", offsetof(struct pps_cube_metric, val)},
-        {"url", offsetof(struct pps_cube_metric, url)},
-        {"descr", offsetof(struct pps_cube_metric, description)},
-        {"cubepl", offsetof(struct pps_cube_metric, cubepl)},
-        {"cubeplinit", offsetof(struct pps_cube_metric, cubeplinit)},
-    };
+    const struct pps_cube_element *element = pps_cube_element_in(PPS_TAG_METRIC, name);
 
-    for (size_t i = 0; reader->metric != PPS_NONE && i < PPS_COUNT(fields); i++)
-        if (strcmp(fields[i].name, name) == 0)
-            return (const char **)((char *)&reader->anchor->metrics.items[reader->metric] +
-                                   fields[i].offset);
-    return NULL;
+    if (reader->metric == PPS_NONE || element->kind != PPS_TAG_TEXT)
+        return NULL;
+    return (const char **)((char *)&reader->anchor->metrics.items[reader->metric] + element->field);
 }
 
 static bool is_among(const char *name, const char *const *names)

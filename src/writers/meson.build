@@ -7,6 +7,7 @@ library_sources += files(
   'csv.c',
   'csv_cell.c',
   'export.c',
+  'extrap.c',
   'folded.c',
   'format.c',
   'grid.c',
@@ -19,11 +20,12 @@ library_sources += files(
   'overview.c',
   'region_tables.c',
   'sample_rows.c',
+  'scaling_json.c',
+  'scaling_text.c',
   'sparkline.c',
   'style.c',
   'table.c',
   'text.c',
   'verdict_words.c',
 )
-library_sources += files('extrap.c', 'scaling_json.c', 'scaling_text.c')
 subdir('html')
