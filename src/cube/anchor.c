@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const pps_cube_aggregation_names[PPS_CUBE_AGGREGATIONS] = {
+    [PPS_CUBE_PLUS] = "plus", [PPS_CUBE_MINUS] = "minus", [PPS_CUBE_OVER_SYSTEM] = "aggr"};
+
 void pps_cube_anchor_free(struct pps_cube_anchor *anchor)
 {
     for (size_t i = 0; i < anchor->topologies.count; i++) {

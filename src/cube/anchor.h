@@ -18,6 +18,11 @@ struct pps_cube_pair {
     struct pps_cube_pair *next;
 };
 
+/* How a derived metric's values combine, where they do not simply add up. */
+enum { PPS_CUBE_PLUS, PPS_CUBE_MINUS, PPS_CUBE_OVER_SYSTEM, PPS_CUBE_AGGREGATIONS };
+/* As <cubeplaggr> names them. */
+extern const char *const pps_cube_aggregation_names[PPS_CUBE_AGGREGATIONS];
+
 struct pps_cube_metric {
     /* It names the metric's members. */
     uint32_t id;
@@ -28,6 +33,9 @@ struct pps_cube_metric {
     const char *display_name, *unit, *url, *description;
     const char *val, *viztype, *convertible, *cacheable;
     const char *cubepl, *cubeplinit;
+    /* These go with `cubepl`, and mean nothing without it. */
+    const char *aggregations[PPS_CUBE_AGGREGATIONS];
+    bool not_rowwise;
     struct pps_cube_pair *attributes;
 };
 

@@ -26,12 +26,13 @@ static const struct pps_cube_element *const children[PPS_TAG_KINDS] = {
     [PPS_TAG_DOC] = CHILDREN({"mirrors", PPS_TAG_MIRRORS, 0}),
     [PPS_TAG_MIRRORS] = CHILDREN({"murl", PPS_TAG_MURL, 0}),
     [PPS_TAG_METRICS] = CHILDREN({"metric", PPS_TAG_METRIC, 0}),
-    [PPS_TAG_METRIC] = CHILDREN(
-        FIELD("disp_name", metric, display_name), FIELD("uniq_name", metric, name),
-        FIELD("dtype", metric, dtype), FIELD("uom", metric, unit), FIELD("val", metric, val),
-        FIELD("url", metric, url), FIELD("descr", metric, description),
-        FIELD("cubepl", metric, cubepl), FIELD("cubeplinit", metric, cubeplinit),
-        {"attr", PPS_TAG_ATTR, 0}, {"metric", PPS_TAG_METRIC, 0}),
+    [PPS_TAG_METRIC] =
+        CHILDREN(FIELD("disp_name", metric, display_name), FIELD("uniq_name", metric, name),
+                 FIELD("dtype", metric, dtype), FIELD("uom", metric, unit),
+                 FIELD("val", metric, val), FIELD("url", metric, url),
+                 FIELD("descr", metric, description), FIELD("cubepl", metric, cubepl),
+                 FIELD("cubeplinit", metric, cubeplinit), {"cubeplaggr", PPS_TAG_AGGREGATION, 0},
+                 {"attr", PPS_TAG_ATTR, 0}, {"metric", PPS_TAG_METRIC, 0}),
     [PPS_TAG_PROGRAM] = CHILDREN({"region", PPS_TAG_REGION, 0}, {"cnode", PPS_TAG_CNODE, 0}),
     [PPS_TAG_REGION] = CHILDREN(
         FIELD("name", region, name), FIELD("mangled_name", region, mangled_name),

@@ -27,6 +27,7 @@ enum pps_cube_tag {
     PPS_TAG_ATTR,
     PPS_TAG_PARAMETER,
     PPS_TAG_MURL,
+    PPS_TAG_AGGREGATION,
     PPS_TAG_TEXT,
     PPS_TAG_RANK,
     PPS_TAG_KINDS

@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "base/limits.h"
 #include "cube/anchor_grammar.h"
+#include "cube/anchor_quotes.h"
 
 #include <expat.h>
 #include <stddef.h>
@@ -25,7 +26,8 @@ struct pps_cube_anchor_parser {
     XML_Parser xml;
     struct pps_error error;
     bool failed;
-    struct pps_buffer text;
+    struct pps_cube_quoter quoter;
+    struct pps_buffer quoted, text;
     size_t depth;
     /* The document, <cube> and <program> lie above the call tree, and a parameter below it. */
     struct frame frames[PPS_MAX_DEPTH + 4];
@@ -276,6 +278,26 @@ static void start_section(struct pps_cube_anchor_parser *parser, enum pps_cube_t
         anchor->system_title = string(parser, attributes, "title", NULL);
 }
 
+static uint32_t start_aggregation(struct pps_cube_anchor_parser *parser, const char **attributes)
+{
+    const char *type = find(attributes, "cubeplaggrtype");
+
+    for (uint32_t i = 0; type && i < PPS_CUBE_AGGREGATIONS; i++)
+        if (strcasecmp(type, pps_cube_aggregation_names[i]) == 0)
+            return i;
+    fail(parser, "cubeplaggrtype", "is not plus, minus or aggr");
+    return PPS_NONE;
+}
+
+static void start_text(const struct pps_cube_anchor_parser *parser, const struct frame *above,
+                       const char **attributes)
+{
+    const char *rowwise = find(attributes, "rowwise");
+
+    if (rowwise && above->kind == PPS_TAG_METRIC)
+        parser->anchor->metrics.items[above->index].not_rowwise = strcasecmp(rowwise, "false") == 0;
+}
+
 /* Returns the element's position, if it has one. */
 static uint32_t take_in(struct pps_cube_anchor_parser *parser,
                         const struct pps_cube_element *element, struct frame *above,
@@ -296,6 +318,11 @@ static uint32_t take_in(struct pps_cube_anchor_parser *parser,
     case PPS_TAG_DIM:
     case PPS_TAG_COORD:
         return start_topology_part(parser, element->kind, above, attributes);
+    case PPS_TAG_AGGREGATION:
+        return start_aggregation(parser, attributes);
+    case PPS_TAG_TEXT:
+        start_text(parser, above, attributes);
+        break;
     case PPS_TAG_ATTR:
         add_pair(parser, above,
                  (struct pps_cube_pair){.key = string(parser, attributes, "key", ""),
@@ -336,7 +363,7 @@ static void XMLCALL add_text(void *context, const char *text, int size)
     enum pps_cube_tag kind = parser->frames[parser->depth].kind;
 
     if (kind != PPS_TAG_TEXT && kind != PPS_TAG_RANK && kind != PPS_TAG_MURL &&
-        kind != PPS_TAG_COORD)
+        kind != PPS_TAG_COORD && kind != PPS_TAG_AGGREGATION)
         return;
     pps_buffer_add(&parser->text, text, (size_t)size);
     if (allocated(parser, !parser->text.failed) && parser->text.size > PPS_MAX_CUBE_TEXT)
@@ -357,6 +384,8 @@ static void XMLCALL end_element(void *context, const char *name)
 
     if (frame->kind == PPS_TAG_TEXT)
         *(const char **)((char *)object + frame->field) = keep(parser, text);
+    else if (frame->kind == PPS_TAG_AGGREGATION)
+        ((struct pps_cube_metric *)object)->aggregations[frame->index] = keep(parser, text);
     else if (frame->kind == PPS_TAG_RANK)
         ((struct pps_cube_place *)object)->rank = whole_number(parser, name, text);
     else if (frame->kind == PPS_TAG_MURL)
@@ -387,6 +416,7 @@ void pps_cube_anchor_parser_destroy(struct pps_cube_anchor_parser *parser)
     if (!parser)
         return;
     XML_ParserFree(parser->xml);
+    pps_buffer_free(&parser->quoted);
     pps_buffer_free(&parser->text);
     free(parser);
 }
@@ -394,6 +424,15 @@ void pps_cube_anchor_parser_destroy(struct pps_cube_anchor_parser *parser)
 int pps_cube_anchor_parse(struct pps_cube_anchor_parser *parser, const char *text, size_t size,
                           bool last, struct pps_error *error)
 {
+    /* Formulas come before the regions, and so before nearly all of a large anchor. */
+    if (parser->anchor->regions.count == 0) {
+        parser->quoted.size = 0;
+        pps_cube_quote(&parser->quoter, text, size, &parser->quoted);
+        text = pps_buffer_string(&parser->quoted);
+        size = parser->quoted.size;
+        if (pps_buffer_check(&parser->quoted, error) < 0)
+            return -1;
+    }
     if (XML_Parse(parser->xml, text, (int)size, last) == XML_STATUS_OK)
         return 0;
     if (parser->error.fatal || XML_GetErrorCode(parser->xml) == XML_ERROR_NO_MEMORY)

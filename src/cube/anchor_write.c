@@ -88,6 +88,24 @@ static void put_attrs(FILE *stream, const struct pps_cube_pair *pair)
     }
 }
 
+/* Cube takes these elements' attributes only without quotes. */
+static void put_formula(FILE *stream, const struct pps_cube_metric *metric)
+{
+    if (metric->cubepl) {
+        fputs(metric->not_rowwise ? "<cubepl rowwise=false>" : "<cubepl>", stream);
+        put_text(stream, metric->cubepl, false);
+        fputs("</cubepl>\n", stream);
+    }
+    put_optional_element(stream, "cubeplinit", metric->cubeplinit);
+    for (size_t i = 0; metric->cubepl && i < PPS_CUBE_AGGREGATIONS; i++) {
+        if (!metric->aggregations[i])
+            continue;
+        fprintf(stream, "<cubeplaggr cubeplaggrtype=%s>", pps_cube_aggregation_names[i]);
+        put_text(stream, metric->aggregations[i], false);
+        fputs("</cubeplaggr>\n", stream);
+    }
+}
+
 static void open_metric(FILE *stream, const struct pps_cube_metric *metric)
 {
     fprintf(stream, "<metric id=\"%u\"", metric->id);
@@ -104,8 +122,7 @@ static void open_metric(FILE *stream, const struct pps_cube_metric *metric)
     put_optional_element(stream, "val", metric->val);
     put_element(stream, "url", metric->url);
     put_element(stream, "descr", metric->description);
-    put_optional_element(stream, "cubepl", metric->cubepl);
-    put_optional_element(stream, "cubeplinit", metric->cubeplinit);
+    put_formula(stream, metric);
     put_attrs(stream, metric->attributes);
 }
 

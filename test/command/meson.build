@@ -13,6 +13,7 @@ command_tests = [
   'cube_remap',
   'cube_remap_corpus',
   'cube_corpus',
+  'cube_formulas',
   'cube_reader',
   'cube_check',
   'cube_merge',

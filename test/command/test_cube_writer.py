@@ -23,7 +23,7 @@ GRAMMAR = {
     "metrics": ("(title )?", "(metric )+"),
     "metric": ("id type (viztype )?(convertible )?(cacheable )?",
                "disp_name uniq_name dtype uom (val )?url descr (cubepl )?(cubeplinit )?"
-               "(cubeplaggr )?(attr )*(metric )*"),
+               "(cubeplaggr )*(attr )*(metric )*"),
     "program": ("(title )?", "(region )+(cnode )+"),
     "region": ("id mod begin end ", "name (mangled_name )?(paradigm )?(role )?url descr (attr )*"),
     "cnode": ("id (line )?(mod )?calleeId ", "(parameter )*(attr )*(cnode )*"),

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A metric before the forest is put in depth-first order. */
 struct entry {
@@ -28,6 +29,7 @@ static struct entry entry_from_spec(const struct pps_cube_metric *metric,
         entry.metric.type = source->type;
         entry.metric.dtype = source->dtype;
         entry.metric.cubepl = source->cubepl;
+        memcpy(entry.metric.aggregations, source->aggregations, sizeof source->aggregations);
         if (source->cubeplinit)
             entry.metric.cubeplinit = source->cubeplinit;
     }

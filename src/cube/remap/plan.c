@@ -188,6 +188,9 @@ static uint32_t derived_value(struct planner *planner, uint32_t metric, int flav
 {
     const char *type = planner->whole->metrics.items[metric].type;
 
+    for (size_t i = 0; i < PPS_CUBE_AGGREGATIONS; i++)
+        if (planner->whole->metrics.items[metric].aggregations[i])
+            return refuse(planner, metric, "has a <cubeplaggr>, so its values would not add up");
     if (flavour == INCLUSIVE && strcmp(type, "PREDERIVED_EXCLUSIVE") == 0)
         return apply(planner, PPS_REMAP_INCLUDE, value_of(planner, metric, EXCLUSIVE));
     if (flavour == EXCLUSIVE && strcmp(type, "PREDERIVED_INCLUSIVE") == 0)
