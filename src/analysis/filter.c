@@ -1,5 +1,6 @@
 #include "analysis/filter.h"
 
+#include "analysis/missing_ranks.h"
 #include "analysis/weights.h"
 
 #include <fnmatch.h>
@@ -90,6 +91,8 @@ static int keep_top(struct pps_profile *profile, uint32_t top, struct pps_error 
 
 int pps_filter_run(struct pps_run *run, const struct pps_options *options, struct pps_error *error)
 {
+    if (pps_note_surplus_ranks(run, options->expect_ranks, error) < 0)
+        return -1;
     if (options->metrics.count > 0)
         filter_metrics(&run->profile, &options->metrics);
     if (options->regions.count > 0 && filter_regions(&run->profile, &options->regions, error) < 0)

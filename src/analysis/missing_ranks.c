@@ -1,6 +1,7 @@
 #include "analysis/missing_ranks.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { RANGES_NAMED = 8 };
@@ -93,4 +94,17 @@ int pps_find_missing_ranks(struct pps_run *run, const struct pps_claim *claims, 
     pps_buffer_free(&gaps.names);
     pps_buffer_free(&message);
     return status;
+}
+
+int pps_note_surplus_ranks(struct pps_run *run, uint32_t expected, struct pps_error *error)
+{
+    char note[128];
+
+    if (expected == 0 || run->ranks <= expected)
+        return 0;
+    snprintf(note, sizeof note,
+             "The run has %" PRIu64 " ranks, more than the %" PRIu32
+             " expected. All of them count.",
+             run->ranks, expected);
+    return pps_profile_add_note(&run->profile, note, error);
 }

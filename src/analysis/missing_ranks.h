@@ -8,6 +8,9 @@
 /* By rank. */
 void pps_claims_sort(struct pps_claim *claims, size_t count);
 
+/* Adds a note if the run has more ranks than the user expects (0: any number). */
+int pps_note_surplus_ranks(struct pps_run *run, uint32_t expected, struct pps_error *error);
+
 /* Adds the finding, and a problem too if the user expects `expected` ranks (otherwise 0). `claims`
  * are by rank, and there is at least one. */
 int pps_find_missing_ranks(struct pps_run *run, const struct pps_claim *claims, size_t count,

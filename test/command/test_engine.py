@@ -7,6 +7,7 @@ from collections import defaultdict
 from fractions import Fraction
 
 import harness
+from harness import missing_ranks
 from papi_files import Call, Total, layout6, layout7, write_run
 
 INS, CYC, FLOPS = "PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_FP_OPS"
@@ -112,10 +113,6 @@ def time_of(run, *path):
 
 def paths_of(run):
     return ["/".join(region["path"]) for region in run["regions"]]
-
-
-def missing_ranks(run):
-    return [each["ranks"] for each in run["findings"] if each["kind"] == "missing-ranks"]
 
 
 class EngineTest(harness.TestCase):
@@ -237,6 +234,15 @@ class Ranks(EngineTest):
                          [{"file": "run", "cause": "3 of 6 ranks are missing: 2, 4-5"}])
         self.write_ranks("run", 2, 4, 5)
         self.assertEqual(missing_ranks(*self.runs("run", "--expect-ranks", 6, "--strict")), [])
+
+    def test_ranks_beyond_those_expected_count_and_get_a_note(self):
+        self.write_ranks("run", 0, 1, 2)
+        self.run_command("run", "-o", "saved.json")
+        for path in ("run", "saved.json"):
+            run, = self.runs(path, "--expect-ranks", 2, "--strict")
+            self.assertEqual((run["notes"], time_of(run, "main")["sum"]), (
+                ["The run has 3 ranks, more than the 2 expected. All of them count."], 6))
+            self.assertEqual(self.summary(path, "--expect-ranks", 3)["runs"][0]["notes"], [])
 
     def test_strict_fails_on_any_ranks_problem(self):
         self.write_ranks("short", 0, 1, 2)
