@@ -38,6 +38,7 @@ command_tests = [
   'page_analyses',
   'page_campaign',
   'page_run',
+  'released',
   'report',
   'slurm',
   'splitting',
