@@ -4,6 +4,7 @@
 #include "cube/score/suggest.h"
 #include "cube/score/text.h"
 #include "engine/exchange.h"
+#include "input/text_file.h"
 
 #include <getopt.h>
 
@@ -42,8 +43,8 @@ static int share_filter(struct scorer *scorer, struct pps_buffer *text, struct p
 static int load_filter(struct scorer *scorer, const char *path, struct pps_error *error)
 {
     struct pps_buffer text = {0};
-    int status = pps_team_agree(
-        scorer->team, scorer->writes ? pps_subcommand_read(path, &text, error) : 0, error);
+    int status = pps_team_agree(scorer->team,
+                                scorer->writes ? pps_text_file_read(path, &text, error) : 0, error);
 
     if (status == 0)
         status = share_filter(scorer, &text, error);

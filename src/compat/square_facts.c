@@ -1,7 +1,7 @@
 #include "compat/square_facts.h"
 
-#include "compat/subcommand.h"
 #include "cube/report.h"
+#include "input/text_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -65,7 +65,7 @@ static bool names_counters(char *line)
 int pps_square_has_counters(const char *config, bool *has, struct pps_error *error)
 {
     struct pps_buffer content = {0};
-    int status = pps_subcommand_read(config, &content, error);
+    int status = pps_text_file_read(config, &content, error);
 
     pps_buffer_string(&content);
     *has = false;

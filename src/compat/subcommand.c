@@ -1,9 +1,7 @@
 #include "compat/subcommand.h"
 
-#include "input/file.h"
 #include "writers/output_file.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 
 enum pps_exit pps_subcommand_print(const struct pps_team *team, const char *text)
@@ -13,20 +11,6 @@ enum pps_exit pps_subcommand_print(const struct pps_team *team, const char *text
     if (pps_team_rank(team) == 0)
         fputs(text, stdout);
     return pps_console_flush(&error) < 0 ? pps_console_fail(team, &error) : PPS_EXIT_DONE;
-}
-
-int pps_subcommand_read(const char *path, struct pps_buffer *text, struct pps_error *error)
-{
-    struct pps_buffer content = {0};
-    int status = pps_file_read(AT_FDCWD, path, &content, error);
-    struct pps_input input = {.data = content.data, .size = content.size};
-
-    if (status == 0 && pps_input_as_text(&input, error) < 0 && input.size > 0)
-        status = -1;
-    if (status == 0)
-        pps_buffer_add(text, input.data, input.size);
-    pps_buffer_free(&content);
-    return status < 0 ? -1 : pps_buffer_check(text, error);
 }
 
 int pps_subcommand_save(const char *path, const struct pps_buffer *text, struct pps_error *error)

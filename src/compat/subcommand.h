@@ -8,10 +8,6 @@
 /* Prints a fixed text, such as the help, from rank 0, and returns how the command ends. */
 enum pps_exit pps_subcommand_print(const struct pps_team *team, const char *text);
 
-/* Appends the text of a file, which may be empty, without its byte-order mark. The cause of a
- * failure does not name the file. */
-int pps_subcommand_read(const char *path, struct pps_buffer *text, struct pps_error *error);
-
 /* Writes a file, whole or not at all. Fails if the text has. */
 int pps_subcommand_save(const char *path, const struct pps_buffer *text, struct pps_error *error);
 
