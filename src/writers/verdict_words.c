@@ -1,6 +1,7 @@
 #include "writers/verdict_words.h"
 
 #include "base/units.h"
+#include "model/sink.h"
 
 #include <string.h>
 
@@ -33,6 +34,8 @@ bool pps_words_efficiency(struct pps_buffer *out, const struct pps_run *run)
                           pps_units_percent(efficiency->load_balance).text,
                           pps_units_percent(efficiency->communication).text,
                           run->locations > run->ranks ? ", of the main threads" : "");
+    else if (pps_strings_contain(&run->profile.notes, pps_overlap_note))
+        pps_buffer_text(out, "No efficiencies: the regions may overlap.");
     else if (run->flat)
         pps_buffer_text(out, "No efficiencies: --flat hides what is communication.");
     else

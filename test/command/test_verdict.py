@@ -4,6 +4,7 @@ import json
 from collections import Counter
 
 import harness
+from papi_files import Total, layout6, write_run
 from test_cube_corpus import cases, table
 
 TABLE = ("--input-format", "table")
@@ -43,6 +44,11 @@ class Verdict(harness.TestCase):
         for args in (self.job("mpi_test", "own"), (*self.job(), "--flat")):
             self.assertIsNone(self.only_run(*args)["efficiency"])
             self.assertIn("No efficiencies", self.run_command(*args).stdout)
+
+    def test_no_advice_that_cannot_help_where_regions_overlap(self):
+        content = layout6({1: [Total("main", 1, 9)]})
+        write_run(self.scratch / "old", {0: content, 1: content}, layout=6)
+        self.assertIn("No efficiencies: the regions may overlap.", self.run_command("old").stdout)
 
     def test_same_on_ranks_and_when_saved(self):
         saved = self.assert_same_on_ranks(*self.job(), "-f", "json", ranks=(2, 3)).stdout
