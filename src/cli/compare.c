@@ -94,9 +94,9 @@ static struct pps_format format_at(size_t position)
 {
     static const struct pps_format formats[FORMATS + 1] = {
         [TEXT] = {.name = "text", .extension = ".txt"},
-        [MARKDOWN] = {"markdown", ".md"},
-        [JSON] = {"json", ".json"},
-        [HTML] = {"html", ".html"},
+        [MARKDOWN] = {.name = "markdown", .extension = ".md"},
+        [JSON] = {.name = "json", .extension = ".json"},
+        [HTML] = {.name = "html", .extension = ".html"},
     };
 
     return formats[position];

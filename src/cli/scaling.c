@@ -33,7 +33,7 @@ static struct pps_format format_at(size_t position)
     const struct pps_format formats[] = {
         [TEXT] = {.name = "text", .extension = ".txt"},
         [JSON] = {.name = "json", .extension = ".json"},
-        [HTML] = {"html", ".html"},
+        [HTML] = {.name = "html", .extension = ".html"},
         [EXTRAP] = {.name = pps_extrap_writer.name, .extension = pps_extrap_writer.extension},
         {0},
     };

@@ -22,9 +22,16 @@ bool fuzz_succeeded(int status, struct pps_error *error);
 /* The path of a file in memory that has these bytes until the next call. */
 const char *fuzz_as_file(struct fuzz_bytes bytes);
 
+/* A copy with no more padding than is promised, so that a scanner that goes beyond it is caught.
+ * The caller frees its data. */
+struct pps_input fuzz_as_input(const char *name, struct fuzz_bytes bytes);
+
 /* Reads the bytes as a file of that name, in whichever way the format's reader has. */
 bool fuzz_read(const char *format, const char *name, struct fuzz_bytes bytes);
 
+bool fuzz_archive(struct fuzz_bytes bytes);
+bool fuzz_comb(struct fuzz_bytes bytes);
+bool fuzz_options(struct fuzz_bytes bytes);
 bool fuzz_cube(struct fuzz_bytes bytes);
 /* Remaps the report that PARPROFSUM_FUZZ_REPORT names. */
 bool fuzz_spec(struct fuzz_bytes bytes);

@@ -1,6 +1,15 @@
-fuzz_sources = files('cube.c', 'readers.c', 'targets.c', '../../src/compat/square_facts.c')
+fuzz_sources = files('archive.c', 'comb.c', 'cube.c', 'options.c', 'readers.c', 'targets.c')
 
-fuzz_replay = executable('replay', 'replay.c', fuzz_sources, dependencies: core_dep)
+all_but_main = []
+foreach source : command_sources
+  if import('fs').name(source) != 'main.c'
+    all_but_main += source
+  endif
+endforeach
+command_objects = parprofsum.extract_objects(all_but_main)
+
+fuzz_replay = executable('replay', 'replay.c', fuzz_sources, objects: command_objects,
+  dependencies: core_dep)
 test('fuzz_replay', python, args: files('test_replay.py'), depends: fuzz_replay, suite: 'unit',
   env: {'REPLAY': fuzz_replay.full_path(), 'PYTHONDONTWRITEBYTECODE': '1',
     'PYTHONPATH': meson.project_source_root() / 'test/command'} + command_env,
@@ -8,6 +17,6 @@ test('fuzz_replay', python, args: files('test_replay.py'), depends: fuzz_replay,
 
 # Only scripts/fuzz sets up such a build.
 if '-fsanitize=fuzzer-no-link' in get_option('c_args')
-  executable('fuzzer', 'mutator.c', 'short_loops.c', fuzz_sources, dependencies: core_dep,
-    link_args: '-fsanitize=fuzzer')
+  executable('fuzzer', 'mutator.c', 'short_loops.c', fuzz_sources, objects: command_objects,
+    dependencies: core_dep, link_args: '-fsanitize=fuzzer')
 endif

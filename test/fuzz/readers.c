@@ -22,6 +22,16 @@ const char *fuzz_as_file(struct fuzz_bytes bytes)
     return path;
 }
 
+struct pps_input fuzz_as_input(const char *name, struct fuzz_bytes bytes)
+{
+    char *padded = calloc(1, bytes.size + PPS_INPUT_PADDING);
+
+    if (!padded)
+        abort();
+    memcpy(padded, bytes.data, bytes.size);
+    return (struct pps_input){.path = name, .data = padded, .size = bytes.size};
+}
+
 static bool read_into_sink(const struct pps_reader *reader, struct pps_input *input,
                            const struct pps_options *options)
 {
@@ -87,13 +97,9 @@ bool fuzz_read(const char *format, const char *name, struct fuzz_bytes bytes)
     struct pps_options options = {
         .flat = !reader->load && bytes.size % 2,
         .sampling = !reader->load && bytes.size / 2 % 2 ? PPS_BY_CALL : PPS_BY_LOCATION};
-    /* No more padding than is promised, so that a scanner that goes beyond it is caught. */
-    char *padded = calloc(1, bytes.size + PPS_INPUT_PADDING);
-    struct pps_input input = {.path = name, .data = padded, .size = bytes.size};
+    struct pps_input input = fuzz_as_input(name, bytes);
+    char *padded = input.data;
 
-    if (!padded)
-        abort();
-    memcpy(padded, bytes.data, bytes.size);
     (void)reader->recognises(&input);
 
     bool taken = reader->by_region

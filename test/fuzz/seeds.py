@@ -3,12 +3,15 @@
 `seeds.py FOLDER` writes FOLDER/TARGET/NUMBER, and FOLDER/report.cubex for specs to remap.
 """
 
+import gzip
 import sys
+import tarfile
 from pathlib import Path
 
 import arbor_files
 import hpcrun_files
 import test_arbor_reader
+import test_archives
 import test_comb
 import test_cube_reader
 import test_cube_remap
@@ -29,6 +32,12 @@ FORMULAS = [
     "${g}[${calculation::callpath::id}] * ${cube::callpath::calleeid}[${cube::#callpaths} - 1]",
 ]
 INIT = '{ global(g); ${g}[1] = 7; cube::metric::set::idle("value", "VOID"); }'
+OPTIONS = [
+    "-qf json -o a.csv --output=b.samples.csv --top 5 --region main/* --metric=time run",
+    "--input-format papi --expect-ranks=4 --ranks-per-node 2 --opens 8 --color never --flat",
+    "--threshold 2.5% --min-share=1e1 --statistic median --more-is-better --top=3 -- a b",
+    "--weak --parameter n --progress=always --comm-region MPI_* -h",
+]
 
 
 def arbor():
@@ -36,6 +45,27 @@ def arbor():
     profile = arbor_files.profile(0, 2, node("total", 9, node("a", 6.0, node("MPI", 1.5e-3))))
     return [text for each in (profile, test_arbor_reader.METERS)
             for text in (each, *test_arbor_reader.saved_again(each).values())]
+
+
+def archive():
+    link = test_archives.link
+    runs = [[("./run/rank_0.json", b"{}"), ("/top/../run//.hidden/a", b""), ("run", b"")],
+            [("a/b", b"x"), ("a/hard", link(tarfile.LNKTYPE, "./a/b")),
+             ("c/soft", link(tarfile.SYMTYPE, "../a/hard")),
+             ("loop", link(tarfile.SYMTYPE, "loop"))],
+            [("papi \u00e9/" + "long/" * 30 + "rank_0.json", b""),
+             ("folder", link(tarfile.DIRTYPE, ""))]]
+    # Without the padding after the end mark, in which a mutation would be lost.
+    tars = [test_archives.tar(members).rstrip(b"\0") for members in runs]
+    tars = [each + bytes(-len(each) % 512 + 1024) for each in tars]
+    return [*tars, gzip.compress(tars[0], mtime=0)]
+
+
+def comb():
+    files = [test_comb.rank_file(rank, 3) for rank in range(3)]
+    run = "\f".join(files)
+    return [files[0], run, run.replace(" sum ", " avg "), run.replace("test A", "test B", 1),
+            *(change(files[1]) for change in test_comb.RESAVED.values())]
 
 
 def cube():
@@ -78,17 +108,18 @@ def table():
 
 
 def text():
-    return [test_comb.rank_file(0), hpcrun_files.log(56, 12, 34, 1),
+    return [hpcrun_files.log(56, 12, 34, 1),
             "SUMMARY: total: 9, recorded: 56, blocked: 12, errors: 34, intervals: 9 (susp: 0)\n",
             "# mine\nSCOREP_REGION_NAMES_BEGIN\n EXCLUDE s* a\\ b\n INCLUDE MANGLED _Z[0-9]?\n"
             "SCOREP_REGION_NAMES_END\nSCOREP_FILE_NAMES_BEGIN EXCLUDE *.f SCOREP_FILE_NAMES_END\n",
             "SCOREP_METRIC_PAPI_SEP=','\nSCOREP_METRIC_PAPI='A,B'\n",
             hpcrun_files.name(3, 1), "Comb_01_proc0003", "rank_000001.json", "profile_2.json",
-            "timers.rank3.csv", "profile.cubex", "study/app.p64.n1e3.x=0.5.r2/scorep_4_sum"]
+            "timers.rank3.csv", "profile.cubex", "study/app.p64.n1e3.x=0.5.r2/scorep_4_sum",
+            *(line.replace(" ", "\n") for line in OPTIONS)]
 
 
-TARGETS = {"arbor": arbor, "cube": cube, "hpcrun": hpcrun, "papi": papi, "saved": saved,
-           "spec": specs, "table": table, "text": text}
+TARGETS = {"arbor": arbor, "archive": archive, "comb": comb, "cube": cube, "hpcrun": hpcrun,
+           "papi": papi, "saved": saved, "spec": specs, "table": table, "text": text}
 
 
 def write(folder):

@@ -84,9 +84,9 @@ static bool fuzz_scorep_config(struct fuzz_bytes bytes)
 
 static bool fuzz_text(struct fuzz_bytes bytes)
 {
-    bool taken = fuzz_read("comb", "run.0", bytes);
+    bool taken = fuzz_read("hpctoolkit", "app-000000-000-007f0100-100-0.log", bytes);
 
-    taken |= fuzz_read("hpctoolkit", "app-000000-000-007f0100-100-0.log", bytes);
+    taken |= fuzz_options(bytes);
     taken |= fuzz_filter(bytes);
     taken |= fuzz_scorep_config(bytes);
     taken |= fuzz_name(bytes);
@@ -97,8 +97,9 @@ static const struct {
     const char *name;
     bool (*run)(struct fuzz_bytes bytes);
 } targets[] = {
-    {"arbor", fuzz_arbor}, {"cube", fuzz_cube}, {"hpcrun", fuzz_hpcrun}, {"papi", fuzz_papi},
-    {"saved", fuzz_saved}, {"spec", fuzz_spec}, {"table", fuzz_table},   {"text", fuzz_text},
+    {"arbor", fuzz_arbor},   {"archive", fuzz_archive}, {"comb", fuzz_comb},   {"cube", fuzz_cube},
+    {"hpcrun", fuzz_hpcrun}, {"papi", fuzz_papi},       {"saved", fuzz_saved}, {"spec", fuzz_spec},
+    {"table", fuzz_table},   {"text", fuzz_text},
 };
 
 bool fuzz_run(struct fuzz_bytes bytes)
