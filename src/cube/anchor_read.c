@@ -7,11 +7,14 @@
 
 enum { PIECE = 1 << 16, GZIP_WINDOW = 15 + 16 };
 
+/* Bytes of text after which the rate of compression is taken to foretell the size. */
+enum { FORETASTE = 1 << 24 };
+
 /* The member goes through in pieces, so that memory does not grow with it. */
 struct unpacking {
     struct pps_cube_anchor_parser *parser;
     z_stream stream;
-    bool compressed, ended;
+    bool compressed, ended, measured;
     char packed[PIECE], text[PIECE];
 };
 
@@ -46,6 +49,45 @@ static int inflate_piece(struct unpacking *unpacking, size_t size, struct pps_er
     return 0;
 }
 
+/* The start may pack worse than the rest, so half the limit is enough. */
+static bool seems_too_large(const z_stream *stream, const struct pps_cube_member *member)
+{
+    return stream->total_out >= FORETASTE &&
+           (double)stream->total_out / (double)stream->total_in * (double)member->size >
+               (double)PPS_MAX_FILE_SIZE / 2;
+}
+
+/* Unpacks the rest of the member only for its size, which is several times as fast as parsing it.
+ * Damage is left for the parse to find. */
+static int measure_rest(struct unpacking *unpacking, const struct pps_cube_container *container,
+                        const struct pps_cube_member *member, struct pps_error *error)
+{
+    z_stream ahead;
+    int result = Z_OK, status = 0;
+
+    unpacking->measured = true;
+    if (inflateCopy(&ahead, &unpacking->stream) != Z_OK)
+        return pps_error_memory(error);
+    inflateValidate(&ahead, false);
+    while (status == 0 && result == Z_OK) {
+        if (ahead.avail_in == 0) {
+            uint64_t left = member->size - ahead.total_in;
+
+            ahead.next_in = (Bytef *)unpacking->packed;
+            ahead.avail_in = left < PIECE ? (uInt)left : PIECE;
+            status = pps_cube_member_read(container, member, ahead.total_in, unpacking->packed,
+                                          ahead.avail_in, error);
+        }
+        ahead.next_out = (Bytef *)unpacking->text;
+        ahead.avail_out = PIECE;
+        result = inflate(&ahead, Z_NO_FLUSH);
+        if (ahead.total_out > PPS_MAX_FILE_SIZE)
+            status = too_large(error);
+    }
+    inflateEnd(&ahead);
+    return status;
+}
+
 static int parse_member(struct unpacking *unpacking, const struct pps_cube_container *container,
                         const struct pps_cube_member *member, struct pps_error *error)
 {
@@ -64,6 +106,10 @@ static int parse_member(struct unpacking *unpacking, const struct pps_cube_conta
         if ((unpacking->compressed ? inflate_piece(unpacking, size, error)
                                    : pps_cube_anchor_parse(unpacking->parser, unpacking->packed,
                                                            size, false, error)) < 0)
+            return -1;
+        if (!unpacking->ended && !unpacking->measured &&
+            seems_too_large(&unpacking->stream, member) &&
+            measure_rest(unpacking, container, member, error) < 0)
             return -1;
     }
     if (unpacking->compressed && !unpacking->ended)

@@ -29,8 +29,8 @@ struct pps_archive {
     gzFile stream;
     /* Why the stream ended early, or NULL. libarchive's own message would hide it. */
     const char *fault;
-    /* The sum of the members' sizes so far, and the size of the last. */
-    uint64_t total, member_size;
+    /* The sum of the members' sizes so far. */
+    uint64_t total;
     char block[BLOCK_BYTES];
 };
 
@@ -99,6 +99,10 @@ static bool is_past_limit(const struct pps_archive *archive)
 /* Describes libarchive's last failure. */
 static int failure(const struct pps_archive *archive, struct pps_error *error)
 {
+    /* Neither library says so in every place where it can happen. */
+    if (errno == ENOMEM)
+        return pps_error_memory(error);
+
     const char *detail = archive->fault ? archive->fault : archive_error_string(archive->reader);
 
     if (is_past_limit(archive))
@@ -128,6 +132,15 @@ static la_ssize_t next_block(struct archive *reader, void *context, const void *
     return archive->fault || is_past_limit(archive) ? -1 : got;
 }
 
+/* Where it skips nothing, libarchive reads instead. */
+static la_int64_t skip_bytes(struct archive *reader, void *context, la_int64_t size)
+{
+    struct pps_archive *archive = context;
+
+    (void)reader;
+    return gzdirect(archive->stream) && gzseek(archive->stream, size, SEEK_CUR) >= 0 ? size : 0;
+}
+
 static int start_tar(struct pps_archive *archive, struct pps_error *error)
 {
     int descriptor = fcntl(archive->descriptor, F_DUPFD_CLOEXEC, 0);
@@ -144,13 +157,15 @@ static int start_tar(struct pps_archive *archive, struct pps_error *error)
     archive_read_support_format_tar(archive->reader);
     /* Reading on after the end mark reaches the checksum, and what a zeroed block would hide. */
     if (archive_read_set_options(archive->reader, "tar:read_concatenated_archives") != ARCHIVE_OK ||
-        archive_read_open(archive->reader, archive, NULL, next_block, NULL) != ARCHIVE_OK)
+        archive_read_open2(archive->reader, archive, NULL, next_block, skip_bytes, NULL) !=
+            ARCHIVE_OK)
         return failure(archive, error);
     return 0;
 }
 
 static int start(struct pps_archive *archive, struct pps_error *error)
 {
+    errno = 0;
     archive->total = 0;
     archive->reader = archive_read_new();
     if (!archive->reader)
@@ -218,7 +233,7 @@ static int visit_members(struct pps_archive *archive, pps_member_visitor *visit,
                                  PPS_MAX_MEMBER_PATH);
         if (member.size > PPS_MAX_ARCHIVE_SIZE - archive->total)
             return too_large(error);
-        archive->total += archive->member_size = member.size;
+        archive->total += member.size;
         if (visit(context, &member, error) < 0)
             return -1;
     }
@@ -255,19 +270,28 @@ int pps_archive_read(struct pps_archive *archive, char *bytes, size_t size, stru
     return 0;
 }
 
-int pps_archive_verify(struct pps_archive *archive, struct pps_error *error)
+static int verify_member(void *archive, const struct pps_member *member, struct pps_error *error)
 {
+    struct archive *reader = ((struct pps_archive *)archive)->reader;
+
+    if (member->kind != PPS_MEMBER_FILE || member->size > PPS_MAX_FILE_SIZE)
+        return 0;
     for (;;) {
         const void *block;
         size_t size;
         la_int64_t offset;
-        int result = archive_read_data_block(archive->reader, &block, &size, &offset);
+        int result = archive_read_data_block(reader, &block, &size, &offset);
 
         if (result == ARCHIVE_EOF)
             return 0;
         if (result != ARCHIVE_OK)
             return failure(archive, error);
-        if ((uint64_t)offset + size > archive->member_size)
+        if ((uint64_t)offset + size > member->size)
             return damaged("a member is longer than its header says", error);
     }
+}
+
+int pps_archive_verify(struct pps_archive *archive, struct pps_error *error)
+{
+    return archive->zip ? pps_archive_pass(archive, verify_member, archive, error) : 0;
 }

@@ -33,7 +33,8 @@ typedef int pps_member_visitor(void *context, const struct pps_member *member,
                                struct pps_error *error);
 
 /* Visits every member, and may be called again. Succeeds only if the archive is whole, within the
- * limits, and true to its checksums: in a zip file, to those of the members read to their end. */
+ * limits, and true to its checksums: in a zip file, to those of the members read to their end.
+ * What a visitor does not read costs no time, except in a compressed tar file. */
 int pps_archive_pass(struct pps_archive *archive, pps_member_visitor *visit, void *context,
                      struct pps_error *error);
 
@@ -41,7 +42,8 @@ int pps_archive_pass(struct pps_archive *archive, pps_member_visitor *visit, voi
 int pps_archive_read(struct pps_archive *archive, char *bytes, size_t size,
                      struct pps_error *error);
 
-/* For a visitor: reads its member to the end, only to find damage. */
+/* Finds the damage that a pass over the headers alone does not. It leaves out the members that are
+ * too large ever to be read. */
 int pps_archive_verify(struct pps_archive *archive, struct pps_error *error);
 
 #endif

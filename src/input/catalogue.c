@@ -8,7 +8,6 @@ enum { MOST_LINKS = 40 };
 
 struct listing {
     struct pps_catalogue *catalogue;
-    struct pps_archive *archive;
     struct pps_buffer path, target;
 };
 
@@ -106,8 +105,6 @@ static int list_member(void *context, const struct pps_member *member, struct pp
 
     if (member->kind == PPS_MEMBER_FILE) {
         entry = (struct pps_catalogue_entry){.member = member->number, .size = member->size};
-        if (pps_archive_verify(listing->archive, error) < 0)
-            return -1;
     } else if (member->kind == PPS_MEMBER_HARD_LINK) {
         follow(&listing->target, member->target);
 
@@ -149,9 +146,12 @@ static void resolve_links(struct pps_catalogue *catalogue)
 int pps_catalogue_read(struct pps_catalogue *catalogue, struct pps_archive *archive,
                        struct pps_error *error)
 {
-    struct listing listing = {.catalogue = catalogue, .archive = archive};
+    struct listing listing = {.catalogue = catalogue};
     int status = pps_archive_pass(archive, list_member, &listing, error);
 
+    /* Only now, so that sizes beyond the limit are refused before anything is unpacked. */
+    if (status == 0)
+        status = pps_archive_verify(archive, error);
     if (status == 0)
         resolve_links(catalogue);
     pps_buffer_free(&listing.path);

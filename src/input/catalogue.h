@@ -23,8 +23,8 @@ struct pps_catalogue {
     struct pps_index index;
 };
 
-/* Fills the empty catalogue in one pass, which verifies the whole archive. Of members with one
- * path, the last counts. */
+/* Fills the empty catalogue, and verifies the archive. Of members with one path, the last counts.
+ */
 int pps_catalogue_read(struct pps_catalogue *catalogue, struct pps_archive *archive,
                        struct pps_error *error);
 void pps_catalogue_free(struct pps_catalogue *catalogue);

@@ -4,6 +4,8 @@ import gzip
 import os
 import tarfile
 import unittest
+import zipfile
+import zlib
 
 import harness
 from papi_files import Call, layout7
@@ -11,7 +13,7 @@ from papi_files import Call, layout7
 GIB = 1 << 30
 PROFILE = "run/rank_000000.json"
 # Kilobytes of address space, and seconds of processor time, which a busy machine does not stretch.
-CONFINED = 'ulimit -v 500000 && ulimit -t 10 && exec "$@"'
+CONFINED = 'ulimit -v {} && ulimit -t {} && exec "$@"'
 
 
 def header(name, size):
@@ -20,13 +22,51 @@ def header(name, size):
     return member.tobuf(tarfile.GNU_FORMAT)
 
 
+def hollow_tar(path, members):
+    """`members` maps names to their content, or to the size of a hole."""
+    with open(path, "wb") as file:
+        for name, content in members.items():
+            size = content if isinstance(content, int) else len(content)
+            file.write(header(name, size))
+            end = file.tell() + size + -size % 512
+            if not isinstance(content, int):
+                file.write(content)
+            file.seek(end)
+        file.write(bytes(1024))
+
+
+def hollow_zip(path, members):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            if not isinstance(content, int):
+                archive.writestr(name, content)
+                continue
+            member = zipfile.ZipInfo(name)
+            member.file_size = member.compress_size = content
+            member.CRC, member.header_offset = 0, archive.fp.tell()
+            archive.fp.write(member.FileHeader(zip64=True))
+            archive.start_dir = archive.fp.seek(content, os.SEEK_CUR)
+            archive.filelist.append(member)
+
+
+def repeated(start, piece, times):
+    """The start of a gzip stream, in which the piece had to be packed only once."""
+    packer = zlib.compressobj(wbits=31)
+    return (packer.compress(start) + packer.flush(zlib.Z_FULL_FLUSH)
+            + (packer.compress(piece) + packer.flush(zlib.Z_FULL_FLUSH)) * times)
+
+
+HOLLOW = {"run.tar": hollow_tar, "run.zip": hollow_zip}
+
+
 @unittest.skipIf(b"__asan_init" in harness.PARPROFSUM.read_bytes(),
                  "AddressSanitizer needs terabytes of address space")
 class Limits(harness.TestCase):
-    def assert_refused(self, path, cause):
-        result = self.run_command("-c", CONFINED, "sh", harness.PARPROFSUM, path, program="sh",
-                                  status=1)
+    def assert_refused(self, path, cause, *args, kilobytes=500000, seconds=10, status=1):
+        result = self.run_command("-c", CONFINED.format(kilobytes, seconds), "sh",
+                                  harness.PARPROFSUM, path, *args, program="sh", status=status)
         self.assertRegex(result.stderr, cause)
+        return result.stdout
 
     def test_size_of_a_file(self):
         os.truncate(self.write(PROFILE, layout7([Call("main", 1)])), 4 * GIB + 1)
@@ -35,6 +75,32 @@ class Limits(harness.TestCase):
     def test_size_of_an_archive_unpacked(self):
         self.write("run.tgz", gzip.compress(header(PROFILE, 256 * GIB + 1) + bytes(1 << 20)))
         self.assert_refused("run.tgz", "limit of 256 GiB")
+
+    def test_sizes_of_all_members_together(self):
+        for name, write in HOLLOW.items():
+            write(self.scratch / name, {f"run/rank_{i:06d}.json": 4 * GIB for i in range(65)})
+            self.assert_refused(name, "limit of 256 GiB")
+
+    def test_size_of_a_member_costs_only_that_member(self):
+        good = {"run/rank_000001.json": layout7([Call("survivor", 1)])}
+        for name, write in HOLLOW.items():
+            write(self.scratch / name, {PROFILE: 200 * GIB, **good})
+            self.assertIn("survivor", self.assert_refused(
+                name, f"{PROFILE}: larger than the limit of 4 GiB", status=3))
+
+    def test_size_of_an_anchor_unpacked(self):
+        """The parser would keep this comment whole."""
+        anchor = repeated(b'<cube version="4.4"><!--', b"abcd" * (1 << 18), 4097)
+        hollow_tar(self.scratch / "profile.cubex", {"anchor.xml": anchor})
+        self.assert_refused("profile.cubex", "anchor.xml: larger than the limit of 4 GiB",
+                            seconds=30)
+
+    def test_regions(self):
+        """Each row adds 1,000. The first ten million are allowed, and so take their memory."""
+        rows = "".join(f"0,{row}{'/f' * 999},1\n" for row in range(10001))
+        self.write("run.csv", "rank,region,time\n" + rows)
+        self.assert_refused("run.csv", "a run has more than 10000000 regions", "--input-format",
+                            "table", kilobytes=4000000, seconds=30)
 
     def test_nesting(self):
         call = Call("f", 1)
