@@ -105,11 +105,13 @@ static int mark_entered(struct pps_cube_source *source, uint32_t first, struct p
     }
     if (memchr(source->entered, 1, count))
         return 0;
-    for (const struct pps_cube_column *each = columns; each < columns + source->columns.count;
-         each++)
+    for (size_t column = 0; column < source->columns.count; column++) {
+        const struct pps_cube_column *each = &columns[column];
+
         for (size_t i = 0; i < count; i++)
             source->entered[i] |=
                 each->values[i].integer != 0 && !(each->real && isnan(each->values[i].real));
+    }
     return 0;
 }
 
