@@ -4,9 +4,9 @@
 
 #include "engine/team.h"
 
-/* From now on such a signal removes the unpublished output files, is named by rank 0, and then ends
- * the process as it would have. One that is ignored, as under nohup, stays so. Call it from the
- * thread that writes the output. */
+/* From now on such a signal removes the unpublished output files, is named by rank 0 if standard
+ * error takes that within a second, and then ends the process as it would have. One that is
+ * ignored, as under nohup, stays so. Call it from the thread that writes the output. */
 void pps_signals_catch(const struct pps_team *team);
 
 #endif
