@@ -5,6 +5,7 @@ library_sources += files(
   'decimal.c',
   'error.c',
   'index.c',
+  'json_parse.c',
   'text.c',
   'units.c',
 )

@@ -1,3 +1,4 @@
+#include "base/json_parse.h"
 #include "cli/commands.h"
 #include "console/signals.h"
 #include "engine/launch.h"
@@ -47,6 +48,7 @@ int main(int argc, char **argv)
     /* A closed pipe or a file size limit is then a failed write, reported and cleaned up after. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    pps_json_watch_allocations();
     if (pps_launch_start(take_mpi_option(&argc, argv), &team, &error) < 0)
         return pps_launch_rank() == 0 ? (int)pps_console_fail(pps_team_alone(), &error) : 0;
     pps_signals_catch(team);

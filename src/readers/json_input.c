@@ -1,5 +1,7 @@
 #include "readers/json_input.h"
 
+#include "base/json_parse.h"
+
 #include <limits.h>
 #include <string.h>
 
@@ -36,7 +38,7 @@ int pps_json_load(const struct pps_input *input, json_t **document, size_t *line
 {
     json_error_t fault;
 
-    *document = json_loadb(input->data, input->size, JSON_REJECT_DUPLICATES, &fault);
+    *document = pps_json_parse(input->data, input->size, JSON_REJECT_DUPLICATES, &fault);
     if (*document)
         return 0;
 
@@ -44,7 +46,6 @@ int pps_json_load(const struct pps_input *input, json_t **document, size_t *line
 
     if (line)
         *line = fault_line;
-    /* Most of Jansson's failed allocations leave no message. */
     return fault.text[0] ? explain(input, &fault, fault_line, error) : pps_error_memory(error);
 }
 
@@ -79,8 +80,9 @@ int pps_json_load_at(const struct pps_input *input, size_t *offset, json_t **val
     size_t size = input->size - *offset < INT_MAX ? input->size - *offset : INT_MAX;
     json_error_t fault;
 
-    *value = json_loadb(input->data + *offset, size,
-                        JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &fault);
+    *value =
+        pps_json_parse(input->data + *offset, size,
+                       JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &fault);
     if (*value) {
         *offset += (size_t)fault.position;
         return 0;

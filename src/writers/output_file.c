@@ -170,6 +170,9 @@ int pps_output_check(const char *path, struct pps_error *error)
 
 int pps_output_flush(FILE *stream, const char *name, struct pps_error *error)
 {
+    /* A stream does not keep why an earlier write failed. One more is likely to fail alike. */
+    if (ferror(stream))
+        putc('\n', stream);
     if (fflush(stream) != 0)
         return cannot_write(name, error);
     return ferror(stream) ? pps_error_set(error, "cannot write %s: a write failed", name) : 0;

@@ -1,7 +1,10 @@
-/* Preloaded, this fails allocation number FAULT_ALLOCATION, from 1, of those that the program makes
- * itself on rank FAULT_RANK, and leaves their count in the file "allocations". It needs glibc. */
+/* Preloaded, this fails allocation number FAULT_ALLOCATION, from 1, on rank FAULT_RANK. It counts
+ * those of the program and of its parsing libraries, but not MPI's. With FAULT_COUNTS, each rank
+ * leaves its count in that folder. It needs glibc. */
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,9 +20,21 @@ void *faulty_malloc(size_t size) __asm__("malloc");
 void *faulty_calloc(size_t count, size_t size) __asm__("calloc");
 void *faulty_realloc(void *old, size_t size) __asm__("realloc");
 char *faulty_strdup(const char *text) __asm__("strdup");
+char *faulty_strndup(const char *text, size_t most) __asm__("strndup");
+void *faulty_reallocarray(void *old, size_t count, size_t size) __asm__("reallocarray");
+int faulty_asprintf(char **text, const char *format, ...) __asm__("asprintf")
+    __attribute__((format(printf, 2, 3)));
 
-static uintptr_t code_start, code_end;
-static long doomed;
+/* Not libarchive, which crashes or exits at some of its own. */
+static const char *const libraries[] = {"/libcsv.", "/libexpat.", "/libjansson.", "/libz."};
+
+enum { LIBRARIES = sizeof libraries / sizeof *libraries };
+
+/* The libraries', then the program's. */
+static struct {
+    uintptr_t start, end;
+} code[LIBRARIES + 1];
+static long rank, doomed;
 static atomic_long made;
 
 static long number(const char *variable)
@@ -29,30 +44,43 @@ static long number(const char *variable)
     return value ? strtol(value, NULL, 10) : 0;
 }
 
-/* The first object is the program. */
 static int find_code(struct dl_phdr_info *object, size_t size, void *context)
 {
+    size_t place = 0;
+
     (void)size;
     (void)context;
+    while (place < LIBRARIES && !strstr(object->dlpi_name, libraries[place]))
+        place++;
+    /* The first object is the program. */
+    if (code[place].end)
+        return 0;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         if (object->dlpi_phdr[i].p_type == PT_LOAD && (object->dlpi_phdr[i].p_flags & PF_X)) {
-            code_start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
-            code_end = code_start + object->dlpi_phdr[i].p_memsz;
+            code[place].start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+            code[place].end = code[place].start + object->dlpi_phdr[i].p_memsz;
         }
     }
-    return 1;
+    return 0;
 }
 
 __attribute__((constructor)) static void start(void)
 {
-    doomed = number("FAULT_ALLOCATION");
-    if (number(getenv("PMI_RANK") ? "PMI_RANK" : "PMIX_RANK") == number("FAULT_RANK"))
-        dl_iterate_phdr(find_code, NULL);
+    rank = number(getenv("PMI_RANK") ? "PMI_RANK" : "PMIX_RANK");
+    doomed = rank == number("FAULT_RANK") ? number("FAULT_ALLOCATION") : 0;
+    dl_iterate_phdr(find_code, NULL);
 }
 
 __attribute__((destructor)) static void finish(void)
 {
-    FILE *file = code_end ? fopen("allocations", "w") : NULL;
+    const char *folder = getenv("FAULT_COUNTS");
+    char path[PATH_MAX];
+
+    if (!folder)
+        return;
+    snprintf(path, sizeof path, "%s/%ld", folder, rank);
+
+    FILE *file = fopen(path, "w");
 
     if (file) {
         fprintf(file, "%ld\n", atomic_load(&made));
@@ -62,7 +90,11 @@ __attribute__((destructor)) static void finish(void)
 
 static bool fails(const void *caller)
 {
-    if ((uintptr_t)caller < code_start || (uintptr_t)caller >= code_end || ++made != doomed)
+    bool counts = false;
+
+    for (size_t i = 0; i <= LIBRARIES; i++)
+        counts |= (uintptr_t)caller >= code[i].start && (uintptr_t)caller < code[i].end;
+    if (!counts || ++made != doomed)
         return false;
     errno = ENOMEM;
     return true;
@@ -83,10 +115,40 @@ void *faulty_realloc(void *old, size_t size)
     return fails(__builtin_return_address(0)) ? NULL : real_realloc(old, size);
 }
 
+void *faulty_reallocarray(void *old, size_t count, size_t size)
+{
+    if (fails(__builtin_return_address(0)) || __builtin_mul_overflow(count, size, &size))
+        return NULL;
+    return real_realloc(old, size);
+}
+
+static char *copy_text(const char *text, size_t length)
+{
+    char *copy = real_calloc(length + 1, 1);
+
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
 char *faulty_strdup(const char *text)
 {
-    size_t size = strlen(text) + 1;
-    char *copy = fails(__builtin_return_address(0)) ? NULL : real_malloc(size);
+    return fails(__builtin_return_address(0)) ? NULL : copy_text(text, strlen(text));
+}
 
-    return copy ? memcpy(copy, text, size) : NULL;
+char *faulty_strndup(const char *text, size_t most)
+{
+    return fails(__builtin_return_address(0)) ? NULL : copy_text(text, strnlen(text, most));
+}
+
+int faulty_asprintf(char **text, const char *format, ...)
+{
+    va_list arguments;
+
+    if (fails(__builtin_return_address(0)))
+        return -1;
+    va_start(arguments, format);
+
+    int length = vasprintf(text, format, arguments);
+
+    va_end(arguments);
+    return length;
 }

@@ -77,6 +77,26 @@ __attribute__((constructor)) static void close_pipe(void)
     }
 }
 
+/* The pipe's other end stays open and is never read. */
+static void fill_standard_error(void)
+{
+    int ends[2];
+
+    if (pipe2(ends, O_NONBLOCK) < 0)
+        abort();
+    while (write(ends[1], "full", strlen("full")) > 0)
+        continue;
+    if (fcntl(ends[1], F_SETFL, 0) < 0 || dup2(ends[1], STDERR_FILENO) < 0)
+        abort();
+}
+
+static void terminate(void)
+{
+    if (is_set_to("FAULT_STDERR", "full"))
+        fill_standard_error();
+    raise(SIGTERM);
+}
+
 int faulty_openat(int folder, const char *path, int flags, mode_t mode)
 {
     FIND_NEXT(faulty_openat, "openat64");
@@ -84,7 +104,7 @@ int faulty_openat(int folder, const char *path, int flags, mode_t mode)
     if (strikes("vanish", path))
         unlinkat(folder, path, 0);
     if (strikes("terminate-reading", path))
-        raise(SIGTERM);
+        terminate();
     if (strikes("deny", path)) {
         errno = EACCES;
         return -1;
@@ -143,6 +163,6 @@ int faulty_rename(const char *from, const char *to)
     FIND_NEXT(faulty_rename, "rename");
 
     if (is_set_to("FAULT", "terminate-writing") && strstr(from, ".parprofsum-"))
-        raise(SIGTERM);
+        terminate();
     return next(from, to);
 }

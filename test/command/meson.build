@@ -30,7 +30,9 @@ command_tests = [
   'install',
   'library',
   'limits',
+  'memory',
   'outliers',
+  'output_faults',
   'outputs',
   'page_analyses',
   'page_campaign',
@@ -70,7 +72,7 @@ command_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-# test_faults.py preloads the first two.
+# The tests of faults preload the first two.
 preloads = []
 foreach name : ['fail_allocation', 'fail_io', 'yield_when_idle']
   preloads += shared_module(name, name + '.c', name_prefix: '',

@@ -1,10 +1,11 @@
 """A fault ends the command with its status and its cause, and leaves no half-written file."""
 
+import itertools
 import os
 import signal
-import unittest
 
 import harness
+from every_command import preloaded
 from papi_files import Call, layout7, write_run
 
 TEAMS = (None, 4)
@@ -15,6 +16,11 @@ SANITIZED = b"__asan_init" in harness.PARPROFSUM.read_bytes()
 
 def profile(rank):
     return layout7([Call("main", 1000 * (rank + 2), {"PAPI_TOT_INS": 90}, [Call("solve", 500)])])
+
+
+def terminated(ranks):
+    """Open MPI's launcher reports a signal as a shell does, and MPICH's by its number."""
+    return (143, 15) if ranks else (-signal.SIGTERM,)
 
 
 class FaultCase(harness.TestCase):
@@ -33,13 +39,8 @@ class FaultCase(harness.TestCase):
     def assert_untouched(self):
         self.assertEqual(self.outputs(), dict.fromkeys(OUTPUTS, "old"))
 
-    def run_with(self, variables, *args, library="fail_io", **options):
-        """Through env, so that the library is in the ranks and not in the launcher."""
-        words = [f"{name}={value}" for name, value in variables.items()]
-        inherited = os.environ.get("LD_PRELOAD", "")
-        words += [f"LD_PRELOAD={harness.BUILD}/test/command/{library}.so {inherited}",
-                  "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0", harness.PARPROFSUM]
-        return self.run_command(*words, *args, program="env", **options)
+    def run_with(self, variables, *args, **options):
+        return self.run_command(*preloaded("fail_io", variables), *args, program="env", **options)
 
     def summarise(self, variables, *args, **options):
         outputs = [word for name in OUTPUTS for word in ("-o", f"out/{name}")]
@@ -48,7 +49,7 @@ class FaultCase(harness.TestCase):
 
 class Input(FaultCase):
     def assert_left_out(self, fault, cause, name=VICTIM, prepare=lambda: None):
-        for ranks, args, status in ((None, (), 3), (None, ("--strict",), 1), (4, (), 3)):
+        for ranks, (args, status) in itertools.product(TEAMS, (((), 3), (("--strict",), 1))):
             with self.subTest(ranks=ranks, args=args):
                 self.restore()
                 prepare()
@@ -99,7 +100,8 @@ class Input(FaultCase):
         (run / "circle").symlink_to(".")
         for ranks in TEAMS:
             self.restore()
-            self.summarise({}, "--strict", ranks=ranks, status=1)
+            self.assertIn("rank_000008.json",
+                          self.summarise({}, "--strict", ranks=ranks, status=1).stderr)
             self.assert_untouched()
             said = self.summarise({}, ranks=ranks, status=3).stderr
             self.assertRegex(said, "rank_000008.json: .*No such file")
@@ -122,60 +124,36 @@ class Output(FaultCase):
 
 
 class Signals(FaultCase):
+    def assert_ended(self, fault, ranks, named=1):
+        result = self.summarise(fault, ranks=ranks, status=None)
+        self.assertIn(result.status, terminated(ranks))
+        if named is not None:
+            self.assertEqual(result.stderr.count("parprofsum: ended by SIGTERM\n"), named)
+        self.assert_untouched()
+
     def test_while_writing(self):
         for ranks in TEAMS:
-            result = self.summarise({"FAULT": "terminate-writing"}, ranks=ranks, status=None)
-            # Open MPI's launcher reports a signal as a shell does, and MPICH's by its number.
-            self.assertIn(result.status, (143, 15) if ranks else (-signal.SIGTERM,))
-            self.assertEqual(result.stderr.count("parprofsum: ended by SIGTERM\n"), 1)
-            self.assert_untouched()
+            self.assert_ended({"FAULT": "terminate-writing"}, ranks)
 
     def test_while_reading(self):
-        fault = {"FAULT": "terminate-reading", "FAULT_NAME": VICTIM}
-        self.assertIn("ended by SIGTERM", self.summarise(fault, status=-signal.SIGTERM).stderr)
-        self.assertNotEqual(self.summarise(fault, ranks=4, status=None).status, 0)
-        self.assert_untouched()
+        for ranks in TEAMS:
+            self.assert_ended({"FAULT": "terminate-reading", "FAULT_NAME": "rank_000001.json"},
+                              ranks)
+
+    def test_on_another_rank_alone(self):
+        """Whether rank 0 gets to name it is up to the launcher."""
+        self.assert_ended({"FAULT": "terminate-reading", "FAULT_NAME": VICTIM}, 4, named=None)
+
+    def test_when_standard_error_is_a_full_pipe(self):
+        for ranks in TEAMS:
+            self.assert_ended({"FAULT": "terminate-writing", "FAULT_STDERR": "full"}, ranks,
+                              named=0)
 
     def test_an_ignored_signal_stays_ignored(self):
         before = signal.signal(signal.SIGTERM, signal.SIG_IGN)
         self.addCleanup(signal.signal, signal.SIGTERM, before)
         self.summarise({"FAULT": "terminate-writing"})
         self.assertIn("solve", self.outputs()["out.csv"])
-
-
-@unittest.skipIf(SANITIZED, "AddressSanitizer has its own allocator")
-class Memory(FaultCase):
-    def assert_survives(self, ranks, rank, trials):
-        """Each failure is reported, or is made up for and changes nothing."""
-        def attempt(number, status):
-            self.restore()
-            return self.summarise({"FAULT_ALLOCATION": number, "FAULT_RANK": rank}, ranks=ranks,
-                                  library="fail_allocation", status=status)
-
-        clean = (attempt(0, 0).stdout, self.outputs())
-        count = int((self.scratch / "allocations").read_text())
-        failures = 0
-        # The first few are those of the options, before any other agreement among the ranks.
-        for number in sorted({1, 2, *range(count, 0, -max(1, count // trials))}):
-            with self.subTest(allocation=number):
-                result = attempt(number, None)
-                if result.status == 0:
-                    self.assertEqual((result.stdout, self.outputs()), clean)
-                else:
-                    failures += 1
-                    self.assertEqual(result.status, 1, result.stderr)
-                    self.assertIn("memory", result.stderr)
-                    self.assert_untouched()
-        self.assertGreater(failures, 0)
-
-    def test_alone(self):
-        self.assert_survives(None, 0, 50)
-
-    def test_on_the_first_of_four_ranks(self):
-        self.assert_survives(4, 0, 3)
-
-    def test_on_another(self):
-        self.assert_survives(4, 2, 3)
 
 
 if __name__ == "__main__":

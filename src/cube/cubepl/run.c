@@ -72,13 +72,15 @@ static const char *keep(struct pps_cubepl_run *run, const char *text)
         if (strcmp(cubepl->texts.items[position], text) == 0)
             return cubepl->texts.items[position];
     position = (uint32_t)cubepl->texts.count;
-    if (length + TEXT_OVERHEAD <= cubepl->variables.bytes_left &&
-        pps_strings_add(&cubepl->texts, text) &&
+
+    bool allowed = length + TEXT_OVERHEAD <= cubepl->variables.bytes_left;
+
+    if (allowed && pps_strings_add(&cubepl->texts, text) &&
         pps_index_add(&cubepl->text_index, hash, position)) {
         cubepl->variables.bytes_left -= length + TEXT_OVERHEAD;
         return cubepl->texts.items[position];
     }
-    fail(run, "its texts take more memory than is allowed");
+    fail(run, allowed ? "out of memory" : "its texts take more memory than is allowed");
     return "";
 }
 
@@ -245,14 +247,15 @@ static struct pps_cubepl_value evaluate(struct pps_cubepl_run *run,
 
 static void assign(struct pps_cubepl_run *run, const struct pps_cubepl_node *node)
 {
+    struct pps_cubepl_variables *variables = &run->program->cubepl->variables;
     size_t index = index_of(run, node), count = node->variable->count;
     struct pps_cubepl_value value = evaluate(run, node->right);
 
     if (index == PPS_NONE)
         fail(run, "it sets an element whose index is negative or too large");
-    else if (!pps_cubepl_variable_set(&run->program->cubepl->variables, node->variable, index,
-                                      value))
-        fail(run, "its arrays take more memory than is allowed");
+    else if (!pps_cubepl_variable_set(variables, node->variable, index, value))
+        fail(run, variables->out_of_memory ? "out of memory"
+                                           : "its arrays take more memory than is allowed");
     charge(run, node->variable->count - count);
 }
 

@@ -74,6 +74,7 @@ static bool move(struct pps_cubepl_variables *variables, struct pps_cubepl_varia
 
     void *elements = pps_array_zeroed(capacity, size);
 
+    variables->out_of_memory = !elements;
     if (!elements)
         return false;
     if (is_wide)

@@ -33,6 +33,8 @@ struct pps_cubepl_variables {
     PPS_ARRAY(struct pps_cubepl_variable *) all;
     struct pps_index index;
     size_t bytes_left;
+    /* An element could not be set, although there were bytes left. */
+    bool out_of_memory;
 };
 
 /* NULL if there is none. */

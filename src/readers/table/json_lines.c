@@ -1,4 +1,5 @@
 /* JSON Lines: an object is a row, and its keys are the headings. */
+#include "base/json_parse.h"
 #include "readers/table/table.h"
 
 #include <jansson.h>
@@ -54,7 +55,7 @@ int pps_table_read_json_lines(struct pps_table *table, const struct pps_input *i
         /* Jansson counts its position in an int. */
         size_t size = end - cursor < INT32_MAX ? (size_t)(end - cursor) : INT32_MAX;
         json_t *object =
-            json_loadb(cursor, size, JSON_REJECT_DUPLICATES | JSON_DISABLE_EOF_CHECK, &fault);
+            pps_json_parse(cursor, size, JSON_REJECT_DUPLICATES | JSON_DISABLE_EOF_CHECK, &fault);
 
         if (!object)
             return fault.text[0] ? pps_error_set(error, "not JSON: %s", fault.text)

@@ -1,5 +1,6 @@
 #include "writers/html/analyses.h"
 
+#include "base/json_parse.h"
 #include "writers/html/page.h"
 
 #include <stdlib.h>
@@ -22,7 +23,8 @@ static int write_page(const char *kind, json_writer *write_json, const void *res
     if (fclose(memory) != 0 || cut_short)
         status = pps_error_memory(error);
 
-    json_t *data = status == 0 ? json_loadb(text, size, JSON_ALLOW_NUL, NULL) : NULL;
+    json_error_t fault;
+    json_t *data = status == 0 ? pps_json_parse(text, size, JSON_ALLOW_NUL, &fault) : NULL;
 
     free(text);
     return status == 0 ? pps_html_write_page(kind, data, stream, error) : -1;
