@@ -62,9 +62,9 @@ HOLLOW = {"run.tar": hollow_tar, "run.zip": hollow_zip}
 @unittest.skipIf(b"__asan_init" in harness.PARPROFSUM.read_bytes(),
                  "AddressSanitizer needs terabytes of address space")
 class Limits(harness.TestCase):
-    def assert_refused(self, path, cause, *args, kilobytes=500000, seconds=10, status=1):
+    def assert_refused(self, path, cause, kilobytes=500000, seconds=10, status=1):
         result = self.run_command("-c", CONFINED.format(kilobytes, seconds), "sh",
-                                  harness.PARPROFSUM, path, *args, program="sh", status=status)
+                                  harness.PARPROFSUM, path, program="sh", status=status)
         self.assertRegex(result.stderr, cause)
         return result.stdout
 
@@ -95,12 +95,12 @@ class Limits(harness.TestCase):
         self.assert_refused("profile.cubex", "anchor.xml: larger than the limit of 4 GiB",
                             seconds=30)
 
-    def test_regions(self):
-        """Each row adds 1,000. The first ten million are allowed, and so take their memory."""
-        rows = "".join(f"0,{row}{'/f' * 999},1\n" for row in range(10001))
-        self.write("run.csv", "rank,region,time\n" + rows)
-        self.assert_refused("run.csv", "a run has more than 10000000 regions", "--input-format",
-                            "table", kilobytes=4000000, seconds=30)
+    def test_call_paths_of_a_cube_report(self):
+        """The first ten million are allowed, and so take their memory."""
+        anchor = repeated(b'<cube version="4.4"><program>',
+                          b'<cnode id="0" calleeId="0"/>' * 100001, 100)
+        hollow_tar(self.scratch / "profile.cubex", {"anchor.xml": anchor})
+        self.assert_refused("profile.cubex", "10000000 call paths", kilobytes=1500000, seconds=30)
 
     def test_nesting(self):
         call = Call("f", 1)

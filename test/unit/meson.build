@@ -19,6 +19,7 @@ unit_tests = [
   'papi_load',
   'papi_scanner',
   'profile',
+  'region_limit',
   'selection',
   'sink',
   'tail',
