@@ -92,7 +92,8 @@ static bool fails(const void *caller)
 {
     bool counts = false;
 
-    for (size_t i = 0; i <= LIBRARIES; i++)
+    /* Before the program's first, a library works for MPI_Init. */
+    for (size_t i = made > 0 ? 0 : LIBRARIES; i <= LIBRARIES; i++)
         counts |= (uintptr_t)caller >= code[i].start && (uintptr_t)caller < code[i].end;
     if (!counts || ++made != doomed)
         return false;
