@@ -1,5 +1,7 @@
 #include "analysis/missing_ranks.h"
 
+#include "analysis/verdict.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,13 +100,15 @@ int pps_find_missing_ranks(struct pps_run *run, const struct pps_claim *claims, 
 
 int pps_note_surplus_ranks(struct pps_run *run, uint32_t expected, struct pps_error *error)
 {
+    double found = expected;
     char note[128];
 
-    if (expected == 0 || run->ranks <= expected)
+    for (size_t i = 0; i < run->findings.count; i++)
+        if (pps_finding_figure(&run->findings.items[i], "job_size") == expected)
+            found -= pps_finding_figure(&run->findings.items[i], "missing");
+    if (expected == 0 || !((double)run->ranks > found))
         return 0;
     snprintf(note, sizeof note,
-             "The run has %" PRIu64 " ranks, more than the %" PRIu32
-             " expected. All of them count.",
-             run->ranks, expected);
+             "The run has ranks beyond the %" PRIu32 " expected. They count too.", expected);
     return pps_profile_add_note(&run->profile, note, error);
 }

@@ -8,7 +8,8 @@
 /* By rank. */
 void pps_claims_sort(struct pps_claim *claims, size_t count);
 
-/* Adds a note if the run has more ranks than the user expects (0: any number). */
+/* Adds a note if the run has a rank of `expected` or above (0: any number). Of a run that was
+ * saved under another expectation, only a count above it shows that. */
 int pps_note_surplus_ranks(struct pps_run *run, uint32_t expected, struct pps_error *error);
 
 /* Adds the finding, and a problem too if the user expects `expected` ranks (otherwise 0). `claims`

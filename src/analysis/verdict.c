@@ -206,12 +206,19 @@ int pps_find_lost_samples(struct pps_run *run, struct pps_error *error)
                : pps_error_memory(error);
 }
 
-static double seconds_at_stake(const struct pps_finding *finding)
+double pps_finding_figure(const struct pps_finding *finding, const char *name)
 {
     for (size_t i = 0; i < finding->figures.count; i++)
-        if (strcmp(finding->figures.items[i].name, "seconds") == 0)
-            return fmax(0, pps_number_value(finding->figures.items[i].value));
-    return INFINITY;
+        if (strcmp(finding->figures.items[i].name, name) == 0)
+            return pps_number_value(finding->figures.items[i].value);
+    return NAN;
+}
+
+static double seconds_at_stake(const struct pps_finding *finding)
+{
+    double seconds = pps_finding_figure(finding, "seconds");
+
+    return isnan(seconds) ? INFINITY : fmax(0, seconds);
 }
 
 static int gravest_first(const void *left, const void *right)

@@ -10,6 +10,9 @@ int pps_find_hotspot(struct pps_run *run, struct pps_error *error);
 /* Says so if a sampling profiler lost many of its samples. */
 int pps_find_lost_samples(struct pps_run *run, struct pps_error *error);
 
+/* NaN if the finding has none of that name. */
+double pps_finding_figure(const struct pps_finding *finding, const char *name);
+
 /* Findings without the figure `seconds` come first, since they put the others in doubt. The rest
  * follow by it, the greatest first. */
 void pps_rank_findings(struct pps_run *run);

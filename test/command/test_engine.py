@@ -54,8 +54,11 @@ class Ranks(EngineTest):
         for path in ("run", "saved.json"):
             run, = self.runs(path, "--expect-ranks", 2, "--strict")
             self.assertEqual((run["notes"], time_of(run, "main")["sum"]), (
-                ["The run has 3 ranks, more than the 2 expected. All of them count."], 6))
+                ["The run has ranks beyond the 2 expected. They count too."], 6))
             self.assertEqual(self.summary(path, "--expect-ranks", 3)["runs"][0]["notes"], [])
+        self.write_ranks("gap", 0, 2)
+        self.assertEqual([len(self.summary("gap", "--expect-ranks", count, status=3)["runs"][0]
+                              ["notes"]) for count in (2, 3)], [1, 0])
 
     def test_strict_fails_on_any_ranks_problem(self):
         self.write_ranks("short", 0, 1, 2)
