@@ -36,7 +36,7 @@ static int load_spec(const struct job *job, struct pps_buffer *text, struct pps_
     const struct pps_cube_member *member = pps_cube_member(&job->input.container, EMBEDDED_SPEC);
 
     if (job->request->spec)
-        return pps_file_read(AT_FDCWD, job->request->spec, text, error);
+        return pps_file_read(job->request->spec, text, error);
     if (member)
         return pps_cube_member_load(&job->input.container, member, PPS_MAX_CUBE_TEXT, text, error);
     pps_buffer_text(text, pps_cube_spec_default(&job->input.anchor));

@@ -47,11 +47,13 @@ static void start_reading(struct renderer *r, uint32_t which, uint32_t read_coun
 static void render_value(struct renderer *r, const char *key, const struct pps_papi_value *value,
                          enum form form)
 {
+    uint32_t reads = pps_papi_read_count(r->file, value);
+
     pps_papi_json_key(&r->json, key);
-    for (uint32_t which = 0; which <= value->read_count; which++) {
+    for (uint32_t which = 0; which <= reads; which++) {
         int64_t number = reading(r, value, which);
 
-        start_reading(r, which, value->read_count);
+        start_reading(r, which, reads);
         if (form == QUOTED)
             pps_papi_json_quoted_integer(&r->json, number);
         else if (form == REAL)
@@ -59,7 +61,7 @@ static void render_value(struct renderer *r, const char *key, const struct pps_p
         else
             pps_papi_json_rounded(&r->json, (double)number / PPS_PAPI_NS_PER_SECOND);
     }
-    if (value->read_count > 0)
+    if (reads > 0)
         pps_papi_json_close(&r->json);
 }
 
@@ -73,7 +75,9 @@ static bool render_rate(struct renderer *r, const struct pps_papi_call *call, si
     if (!over || !under)
         return false;
 
-    uint32_t reads = over->read_count < under->read_count ? over->read_count : under->read_count;
+    uint32_t over_reads = pps_papi_read_count(r->file, over);
+    uint32_t under_reads = pps_papi_read_count(r->file, under);
+    uint32_t reads = over_reads < under_reads ? over_reads : under_reads;
     double scale = under->event == PPS_PAPI_REAL_TIME ? PPS_PAPI_NS_PER_SECOND : 1;
 
     pps_papi_json_key(&r->json, pps_papi_rates[rate].label);

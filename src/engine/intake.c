@@ -20,10 +20,12 @@ static struct pps_fetch_order describe_file(const void *context, size_t number)
     const struct pps_planned_file *file = pps_plan_file(plan, (uint32_t)number);
     const struct pps_reader *reader = pps_readers[plan->runs.items[file->run].reader];
 
-    return (struct pps_fetch_order){
-        plan->folders.items[file->folder], pps_plan_name(plan, (uint32_t)number),
-        file->tentative ? reader->recognises : NULL,
-        plan->runs.items[file->run].path ? PPS_FETCH_NOTHING : PPS_FETCH_CONTENT};
+    return (struct pps_fetch_order){plan->folders.items[file->folder],
+                                    pps_plan_name(plan, (uint32_t)number),
+                                    file->tentative ? reader->recognises : NULL,
+                                    plan->runs.items[file->run].path ? PPS_FETCH_NOTHING
+                                    : reader->slides                 ? PPS_FETCH_START
+                                                                     : PPS_FETCH_CONTENT};
 }
 
 struct pps_intake *pps_intake_create(const struct pps_team *team, const struct pps_plan *plan,
@@ -92,21 +94,21 @@ static int leave_out(struct pps_job *job, const char *path, bool doubtful, struc
     return 0;
 }
 
-int pps_intake_take(struct pps_intake *intake, struct pps_job *job, uint32_t number, char *content,
-                    size_t size, struct pps_error *error)
+int pps_intake_take(struct pps_intake *intake, struct pps_job *job, uint32_t number,
+                    struct pps_input *input, struct pps_error *error)
 {
     const struct pps_planned_file *file = pps_plan_file(intake->plan, number);
     const char *path = pps_plan_path(intake->plan, number, &intake->path);
     uint32_t reader = job->planned->reader;
-    struct pps_input input = {.path = path, .size = size, .label = file->label};
 
     if (pps_buffer_check(&intake->path, error) < 0)
         return -1;
-    if (!content)
+    if (!input)
         return leave_out(job, path, file->tentative, error);
-    input.data = content;
+    input->path = path;
+    input->label = file->label;
     pps_sink_begin(intake->sink, &job->store);
-    if (pps_readers[reader]->read(intake->states.items[reader], &input, intake->sink, error) < 0 ||
+    if (pps_readers[reader]->read(intake->states.items[reader], input, intake->sink, error) < 0 ||
         pps_sink_check(intake->sink, error) < 0)
         return leave_out(job, path, false, error);
     return pps_sink_commit(intake->sink, number, error);
@@ -119,7 +121,7 @@ static int read_file(struct pps_intake *intake, struct pps_job *job, uint32_t nu
     int status = pps_fetcher_get(intake->fetcher, number,
                                  end_of_stretch(intake->plan, job->planned), &input, error);
 
-    return pps_intake_take(intake, job, number, status == 0 ? input.data : NULL, input.size, error);
+    return pps_intake_take(intake, job, number, status == 0 ? &input : NULL, error);
 }
 
 /* Shares are equal, so rank 0's pace stands for all, and progress costs no message. */

@@ -56,9 +56,9 @@ int pps_intake_read(void *context, struct pps_batch *batch, const uint32_t *skip
 
 /* For other sources. Forgets what was read of the job. */
 int pps_intake_begin(struct pps_intake *intake, struct pps_job *job, struct pps_error *error);
-/* Reads a file of the job from its padded content. If that is NULL, the error says why. */
-int pps_intake_take(struct pps_intake *intake, struct pps_job *job, uint32_t number, char *content,
-                    size_t size, struct pps_error *error);
+/* Reads a file of the job from the input's data. If there is no input, the error says why. */
+int pps_intake_take(struct pps_intake *intake, struct pps_job *job, uint32_t number,
+                    struct pps_input *input, struct pps_error *error);
 
 /* For the progress report: this rank is done with one more of its files. */
 void pps_intake_count_file(struct pps_intake *intake);

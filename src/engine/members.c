@@ -205,11 +205,12 @@ static int serve_file(struct pass *pass, struct order *order, struct pps_error *
         return status;
     for (uint32_t i = 0; status == 0 && i < bundle->count; i++) {
         struct order *each = &pass->orders.items[bundle->first + i];
+        struct pps_input input = {.data = each->content, .size = each->size};
 
         if (each->fault)
             pps_error_format(error, "%s", each->fault);
-        status = pps_intake_take(pass->members->intake, each->job, each->file, each->content,
-                                 each->size, error);
+        status = pps_intake_take(pass->members->intake, each->job, each->file,
+                                 each->content ? &input : NULL, error);
         free(each->content);
         each->content = NULL;
     }

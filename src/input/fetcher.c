@@ -43,6 +43,8 @@ struct pps_fetcher {
     /* The caller's own. */
     struct pps_folder folder;
     struct pps_buffer content;
+    /* Its descriptor is that of the latest file that did not fit a slot, or -1. */
+    struct pps_window window;
     size_t fetched;
     unsigned slow_streak, thread_count;
     bool tried_spare, tried_all;
@@ -66,6 +68,7 @@ struct pps_fetcher *pps_fetcher_create(struct pps_fetch_limits limits, pps_fetch
         *fetcher = (struct pps_fetcher){.limits = limits,
                                         .list = list,
                                         .context = context,
+                                        .window.descriptor = -1,
                                         .lock = PTHREAD_MUTEX_INITIALIZER,
                                         .work_to_do = PTHREAD_COND_INITIALIZER,
                                         .work_done = PTHREAD_COND_INITIALIZER};
@@ -85,7 +88,7 @@ static struct slot fill(struct pps_folder *folder, struct pps_fetch_order order,
     if (order.what == PPS_FETCH_SIZE &&
         pps_folder_size(folder, order.folder, order.name, &slot.size) == 0)
         slot.state = WHOLE;
-    if (order.what != PPS_FETCH_CONTENT ||
+    if (order.what == PPS_FETCH_SIZE || order.what == PPS_FETCH_NOTHING ||
         (slot.descriptor = pps_folder_open(folder, order.folder, order.name)) < 0)
         return slot;
     do {
@@ -210,6 +213,15 @@ void pps_fetcher_pause(struct pps_fetcher *fetcher)
     pthread_mutex_unlock(&fetcher->lock);
 }
 
+size_t pps_fetcher_stop_at(struct pps_fetcher *fetcher, size_t end)
+{
+    pthread_mutex_lock(&fetcher->lock);
+    fetcher->end = end > fetcher->claimed ? end : fetcher->claimed;
+    end = fetcher->end;
+    pthread_mutex_unlock(&fetcher->lock);
+    return end;
+}
+
 static struct slot take(struct pps_fetcher *fetcher, size_t index, size_t end)
 {
     /* Only the caller changes `next`, so it may read that without the lock. */
@@ -258,12 +270,50 @@ static int begin(struct pps_fetcher *fetcher, struct pps_fetch_order order, stru
     return status;
 }
 
+static void close_window(struct pps_fetcher *fetcher)
+{
+    if (fetcher->window.descriptor >= 0)
+        close(fetcher->window.descriptor);
+    fetcher->window.descriptor = -1;
+}
+
+/* Reads on from what the slot has of an open file. */
+static int finish(struct pps_fetcher *fetcher, struct pps_fetch_order order, struct slot slot,
+                  struct pps_input *input, struct pps_error *error)
+{
+    struct pps_buffer *content = &fetcher->content;
+
+    fetcher->window = (struct pps_window){.descriptor = slot.descriptor, .content = content};
+    content->size = 0;
+    pps_buffer_add(content, slot.data, slot.size);
+    if (pps_file_read_up_to(slot.descriptor, PPS_INPUT_START, content, error) < 0)
+        return -1;
+    input->data = content->data;
+    input->size = content->size;
+    if (pps_input_check(input, order.wanted, error) < 0)
+        return -1;
+    if (content->size < PPS_INPUT_START)
+        return 0;
+    if (order.what == PPS_FETCH_START) {
+        input->window = &fetcher->window;
+        return 0;
+    }
+
+    int status = pps_file_read_up_to(slot.descriptor, SIZE_MAX, content, error);
+
+    input->data = content->data;
+    input->size = content->size;
+    return status;
+}
+
 int pps_fetcher_get(struct pps_fetcher *fetcher, size_t index, size_t end, struct pps_input *input,
                     struct pps_error *error)
 {
     struct pps_fetch_order order = fetcher->list(fetcher->context, index);
     struct slot slot = {.state = UNTOUCHED};
 
+    close_window(fetcher);
+    input->window = NULL;
     if (!fetcher->tried_spare && ++fetcher->fetched + end - index > LONG_LIST)
         use_spare_processors(fetcher);
     if (fetcher->thread_count > 0)
@@ -271,19 +321,11 @@ int pps_fetcher_get(struct pps_fetcher *fetcher, size_t index, size_t end, struc
     if (slot.state == UNTOUCHED && begin(fetcher, order, &slot) < 0)
         return pps_file_failure(order.what == PPS_FETCH_SIZE ? "find its size" : "open", error);
     note_wait(fetcher, slot.wait);
+    if (slot.state != WHOLE)
+        return finish(fetcher, order, slot, input, error);
     input->data = slot.data;
     input->size = slot.size;
-    if (slot.state == WHOLE)
-        return pps_input_check(input, order.wanted, error);
-    fetcher->content.size = 0;
-    if (slot.size > 0)
-        pps_buffer_add(&fetcher->content, slot.data, slot.size);
-
-    int status = pps_file_read_rest(slot.descriptor, order.wanted, &fetcher->content, error);
-
-    input->data = fetcher->content.data;
-    input->size = fetcher->content.size;
-    return status;
+    return pps_input_check(input, order.wanted, error);
 }
 
 void pps_fetcher_destroy(struct pps_fetcher *fetcher)
@@ -297,6 +339,7 @@ void pps_fetcher_destroy(struct pps_fetcher *fetcher)
     pthread_mutex_unlock(&fetcher->lock);
     for (unsigned i = 0; i < fetcher->thread_count; i++)
         pthread_join(fetcher->threads[i], NULL);
+    close_window(fetcher);
     pps_folder_leave(&fetcher->folder);
     pps_buffer_free(&fetcher->content);
     free(fetcher->memory);

@@ -8,14 +8,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int measure(int descriptor, uint64_t *size, struct pps_error *error)
+static int check_size(uint64_t size, struct pps_error *error)
+{
+    if (size > PPS_MAX_FILE_SIZE)
+        return pps_error_set(error, "larger than the limit of %d GiB",
+                             (int)(PPS_MAX_FILE_SIZE >> 30));
+    return 0;
+}
+
+int pps_file_measure(int descriptor, uint64_t *size, struct pps_error *error)
 {
     struct stat status;
 
     if (fstat(descriptor, &status) < 0)
         return pps_error_set(error, "cannot read: %s", strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return pps_error_set(error, "not a regular file");
     *size = (uint64_t)status.st_size;
-    return S_ISREG(status.st_mode) ? 0 : pps_error_set(error, "not a regular file");
+    return check_size(*size, error);
 }
 
 /* Only a file that fills the buffer is worth a stat, which is the costly call on Lustre. */
@@ -23,21 +33,17 @@ static int make_room_for_rest(int descriptor, struct pps_buffer *content, struct
 {
     uint64_t size;
 
-    if (measure(descriptor, &size, error) < 0)
+    if (pps_file_measure(descriptor, &size, error) < 0 || check_size(content->size, error) < 0)
         return -1;
     if (size < content->size)
         size = content->size;
-    if (size > PPS_MAX_FILE_SIZE)
-        return pps_error_set(error, "larger than the limit of %d GiB",
-                             (int)(PPS_MAX_FILE_SIZE >> 30));
     if (!pps_buffer_room(content, size - content->size + PPS_INPUT_START))
         return pps_error_memory(error);
     return 0;
 }
 
-/* Reads on to the end of the file, or until there are `most` bytes, and pads them. */
-static int read_up_to(int descriptor, size_t most, struct pps_buffer *content,
-                      struct pps_error *error)
+int pps_file_read_up_to(int descriptor, size_t most, struct pps_buffer *content,
+                        struct pps_error *error)
 {
     uint64_t size;
 
@@ -65,7 +71,7 @@ static int read_up_to(int descriptor, size_t most, struct pps_buffer *content,
             return pps_error_set(error, "cannot read: %s", strerror(errno));
     }
     /* An idle FIFO reads as empty. */
-    if (content->size == 0 && measure(descriptor, &size, error) < 0)
+    if (content->size == 0 && pps_file_measure(descriptor, &size, error) < 0)
         return -1;
     memset(content->data + content->size, 0, PPS_INPUT_PADDING);
     return 0;
@@ -78,20 +84,6 @@ int pps_input_check(const struct pps_input *start, pps_file_test *wanted, struct
     if (wanted && !wanted(start))
         return pps_error_set(error, "named like a profile, but its content is not one");
     return 0;
-}
-
-int pps_file_read_rest(int descriptor, pps_file_test *wanted, struct pps_buffer *content,
-                       struct pps_error *error)
-{
-    int status = read_up_to(descriptor, PPS_INPUT_START, content, error);
-    struct pps_input start = {.path = "", .data = content->data, .size = content->size};
-
-    if (status == 0)
-        status = pps_input_check(&start, wanted, error);
-    if (status == 0 && content->size == PPS_INPUT_START)
-        status = read_up_to(descriptor, SIZE_MAX, content, error);
-    close(descriptor);
-    return status;
 }
 
 int pps_file_open(int folder, const char *name)
@@ -112,27 +104,29 @@ int pps_file_failure(const char *action, struct pps_error *error)
     return pps_error_set(error, "cannot %s: %s", action, strerror(errno));
 }
 
-int pps_file_read(int folder, const char *name, struct pps_buffer *content, struct pps_error *error)
+static int read_path(const char *path, size_t most, struct pps_buffer *content,
+                     struct pps_error *error)
 {
-    int descriptor = pps_file_open(folder, name);
+    int descriptor = pps_file_open(AT_FDCWD, path);
 
     content->size = 0;
-    return descriptor < 0 ? pps_file_failure("open", error)
-                          : pps_file_read_rest(descriptor, NULL, content, error);
+    if (descriptor < 0)
+        return pps_file_failure("open", error);
+
+    int status = pps_file_read_up_to(descriptor, most, content, error);
+
+    close(descriptor);
+    return status;
+}
+
+int pps_file_read(const char *path, struct pps_buffer *content, struct pps_error *error)
+{
+    return read_path(path, SIZE_MAX, content, error);
 }
 
 int pps_file_read_start(const char *path, struct pps_buffer *content, struct pps_error *error)
 {
-    int descriptor = pps_file_open(AT_FDCWD, path);
-
-    if (descriptor < 0)
-        return pps_file_failure("open", error);
-    content->size = 0;
-
-    int status = read_up_to(descriptor, PPS_INPUT_START, content, error);
-
-    close(descriptor);
-    return status;
+    return read_path(path, PPS_INPUT_START, content, error);
 }
 
 int pps_input_as_text(struct pps_input *input, struct pps_error *error)

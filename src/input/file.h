@@ -20,26 +20,30 @@ struct pps_input {
     size_t size;
     /* The rank and thread that the file's name gives it. */
     struct pps_location label;
+    /* NULL, unless the data are only a stretch of a long file: see input/window.h. */
+    struct pps_window *window;
 };
 
-/* Replaces the buffer's content with that of `name`, which is relative to the open folder `folder`
- * (or AT_FDCWD), and pads it. The cause of a failure does not name the file. */
-int pps_file_read(int folder, const char *name, struct pps_buffer *content,
-                  struct pps_error *error);
+/* Replaces the buffer's content with the file's, and pads it. Here and below, the cause of a
+ * failure does not name the file. */
+int pps_file_read(const char *path, struct pps_buffer *content, struct pps_error *error);
 
 /* Says, from no more than its first 256 KiB, whether a file is of interest. */
 typedef bool pps_file_test(const struct pps_input *start);
 
-/* A descriptor to read from, or -1 with errno set. */
+/* A descriptor to read from, or -1 with errno set. `name` is relative to `folder`, as for openat.
+ */
 int pps_file_open(int folder, const char *name);
 
 /* Describes errno as a failure to do `action` with a file, and returns -1. */
 int pps_file_failure(const char *action, struct pps_error *error);
 
-/* Appends the rest of an open file to its start in `content`, pads that, and closes the file. If
- * `wanted` is not NULL and says no, it fails without reading on. */
-int pps_file_read_rest(int descriptor, pps_file_test *wanted, struct pps_buffer *content,
-                       struct pps_error *error);
+/* Costs a stat. Fails for what is not a regular file, or is over the limit. */
+int pps_file_measure(int descriptor, uint64_t *size, struct pps_error *error);
+
+/* Reads on to the end of the file, or until `content` has `most` bytes, and pads it. */
+int pps_file_read_up_to(int descriptor, size_t most, struct pps_buffer *content,
+                        struct pps_error *error);
 
 /* Fails if `wanted` is not NULL and says no. */
 int pps_input_check(const struct pps_input *start, pps_file_test *wanted, struct pps_error *error);

@@ -7,7 +7,7 @@
 int pps_text_file_read(const char *path, struct pps_buffer *text, struct pps_error *error)
 {
     struct pps_buffer content = {0};
-    int status = pps_file_read(AT_FDCWD, path, &content, error);
+    int status = pps_file_read(path, &content, error);
     struct pps_input input = {.data = content.data, .size = content.size};
 
     if (status == 0 && pps_input_as_text(&input, error) < 0 && input.size > 0)

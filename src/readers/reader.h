@@ -78,6 +78,8 @@ struct pps_reader {
      * for which no location is started is passed over. */
     int (*read)(void *state, struct pps_input *input, struct pps_sink *sink,
                 struct pps_error *error);
+    /* `read` takes a long file through a window (input/window.h). */
+    bool slides;
     /* Whether a region of this name is communication. May be NULL. */
     bool (*communicates)(const char *name);
     /* Its other regions mix communication with work, so that useful time cannot be told. */

@@ -1,7 +1,6 @@
 /* Gives files to a target without libFuzzer, and prints "taken" or "refused" for each. */
 #include "fuzz.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,7 @@ int main(int argc, char **argv)
     struct pps_error error;
 
     for (int i = 1; i < argc; i++) {
-        fuzz_require(pps_file_read(AT_FDCWD, argv[i], &content, &error) == 0, "a readable file");
+        fuzz_require(pps_file_read(argv[i], &content, &error) == 0, "a readable file");
 
         /* Without padding, as libFuzzer gives it. */
         char *exact = malloc(content.size ? content.size : 1);

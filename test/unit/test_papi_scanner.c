@@ -199,9 +199,10 @@ static void assert_same_call(const struct pps_papi_file *a, const struct pps_pap
         const struct pps_papi_value *w =
             pps_papi_call_value(b, y, pps_papi_file_find_event(b, name, strlen(name), 0));
 
-        assert_true(w && v->number == w->number && v->read_count == w->read_count &&
+        assert_true(w && v->number == w->number &&
+                    pps_papi_read_count(a, v) == pps_papi_read_count(b, w) &&
                     a->events.items[v->event].kind == b->events.items[w->event].kind);
-        for (uint32_t read = 0; w && read < v->read_count; read++)
+        for (uint32_t read = 0; w && read < pps_papi_read_count(a, v); read++)
             assert_int_equal(a->reads.items[v->first_read + read],
                              b->reads.items[w->first_read + read]);
     }

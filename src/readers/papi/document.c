@@ -35,15 +35,14 @@ static int take_reads(struct pps_papi_file *file, const json_t *object,
 
     if (take_integer(object, whole, &value->number, error) < 0)
         return -1;
-    value->first_read = (uint32_t)file->reads.count;
-    while (value->read_count + 1 < json_object_size(object)) {
+    for (uint32_t ordinal = 1; ordinal < json_object_size(object); ordinal++) {
         char key[sizeof "read_4294967295"];
         int64_t read;
 
-        snprintf(key, sizeof key, "read_%" PRIu32, ++value->read_count);
+        snprintf(key, sizeof key, "read_%" PRIu32, ordinal);
         if (take_integer(object, key, &read, error) < 0)
             return -1;
-        if (!PPS_PUSH(file->reads, read))
+        if (!pps_papi_file_add_read(file, value, read))
             return pps_error_memory(error);
     }
     return 0;
@@ -123,7 +122,7 @@ static int take_name(json_t *region, struct pps_papi_call *call, struct pps_erro
     if (!json_is_string(name))
         return pps_error_set(error, "name is %s", name ? "not a string" : "missing");
     call->name = json_string_value(name);
-    call->name_length = json_string_length(name);
+    call->name_length = (uint32_t)json_string_length(name);
     return 0;
 }
 
@@ -157,7 +156,8 @@ static int take_calls_6(struct pps_papi_file *file, json_t *regions, struct pps_
 
         const char *name = json_object_iter_key(json_object_iter(entry));
         json_t *region = json_object_get(entry, name);
-        struct pps_papi_call call = {name, strlen(name), .id = (int64_t)i, .parent_id = -1};
+        struct pps_papi_call call = {
+            .name = name, .name_length = (uint32_t)strlen(name), .id = (int64_t)i, .parent_id = -1};
 
         if (take_integer(region, "region_count", &call.count, error) < 0 ||
             take_values(file, region, &call, error) < 0)

@@ -15,6 +15,7 @@ void pps_papi_file_free(struct pps_papi_file *file)
     free(file->reads.items);
     pps_buffer_free(&file->event_text);
     pps_buffer_free(&file->header);
+    pps_arena_free(&file->names);
     json_decref(file->document);
     *file = (struct pps_papi_file){0};
 }
@@ -26,6 +27,7 @@ void pps_papi_file_clear(struct pps_papi_file *file)
     file->calls.count = 0;
     file->values.count = 0;
     file->reads.count = 0;
+    pps_arena_free(&file->names);
     json_decref(file->document);
     file->document = NULL;
 }
@@ -82,6 +84,17 @@ uint32_t pps_papi_file_find_event(const struct pps_papi_file *file, const char *
             return event;
     }
     return PPS_NONE;
+}
+
+bool pps_papi_file_add_read(struct pps_papi_file *file, struct pps_papi_value *value, int64_t read)
+{
+    if (value->first_read == 0) {
+        if (!PPS_PUSH(file->reads, 0))
+            return false;
+        value->first_read = (uint32_t)file->reads.count;
+    }
+    file->reads.items[value->first_read - 1]++;
+    return PPS_PUSH(file->reads, read);
 }
 
 bool pps_papi_kind_of_type(const char *type, size_t length, enum pps_kind *kind)

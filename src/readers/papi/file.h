@@ -2,6 +2,7 @@
 #ifndef PPS_READERS_PAPI_FILE_H
 #define PPS_READERS_PAPI_FILE_H
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/buffer.h"
 #include "model/profile.h"
@@ -29,18 +30,18 @@ struct pps_papi_event {
 struct pps_papi_value {
     int64_t number;
     uint32_t event;
-    /* What PAPI_hl_read saw, in order, among the file's `reads`. */
-    uint32_t first_read, read_count;
+    /* 0, or where the file's `reads` have what PAPI_hl_read saw. Their count comes before them. */
+    uint32_t first_read;
 };
 
 struct pps_papi_call {
-    /* Not terminated. It lies in the input or in the file's `document`. */
+    /* Not terminated. It lies in the input, or in the file's `names` or `document`. */
     const char *name;
-    size_t name_length;
     /* As the file has them; a root's parent is -1. Layout 6 has only roots, counted from 0. */
     int64_t id, parent_id;
     /* The calls that the entry sums. */
     int64_t count;
+    uint32_t name_length;
     /* No event has two values, and the timers come first. */
     uint32_t first_value, value_count;
     /* Set by pps_papi_file_settle: a position among the thread's calls, or PPS_NONE. */
@@ -63,6 +64,7 @@ struct pps_papi_file {
     PPS_ARRAY(struct pps_papi_value) values;
     PPS_ARRAY(int64_t) reads;
     struct pps_buffer event_text;
+    struct pps_arena names;
     /* The bytes from which the scanner took the events, or none. */
     struct pps_buffer header;
     /* NULL if the scanner took the file. */
@@ -110,6 +112,15 @@ static inline const struct pps_papi_value *pps_papi_call_value(const struct pps_
             return &file->values.items[i];
     return NULL;
 }
+
+static inline uint32_t pps_papi_read_count(const struct pps_papi_file *file,
+                                           const struct pps_papi_value *value)
+{
+    return value->first_read > 0 ? (uint32_t)file->reads.items[value->first_read - 1] : 0;
+}
+
+/* Gives one more read to the value that was last given any. False when out of memory. */
+bool pps_papi_file_add_read(struct pps_papi_file *file, struct pps_papi_value *value, int64_t read);
 
 /* Puts threads and calls in the order of their ids, and links calls to their parents. Fails for a
  * repeated id, a parent that does not precede its child, or a call without the clock. */

@@ -98,12 +98,20 @@ static int take_rank_from_name(struct pps_input *input, struct pps_error *error)
     return 0;
 }
 
+static int scan_text(struct pps_papi_file *file, struct pps_input *input,
+                     struct pps_papi_scan *scan, struct pps_error *error)
+{
+    return pps_input_as_text(input, error) < 0 ? -1 : pps_papi_scan(file, input, scan, error);
+}
+
 int pps_papi_load(struct pps_papi_file *file, struct pps_input *input, struct pps_error *error)
 {
     struct pps_papi_scan scan;
 
-    if (take_rank_from_name(input, error) < 0 || pps_input_as_text(input, error) < 0 ||
-        pps_papi_scan(file, input, &scan, error) < 0)
+    if (take_rank_from_name(input, error) < 0 || scan_text(file, input, &scan, error) < 0)
+        return -1;
+    if (scan.outcome != PPS_PAPI_TAKEN && input->window &&
+        (pps_input_read_whole(input, error) < 0 || scan_text(file, input, &scan, error) < 0))
         return -1;
     if (scan.outcome != PPS_PAPI_TAKEN && load_declined(file, input, scan, error) < 0)
         return -1;

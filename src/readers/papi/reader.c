@@ -167,4 +167,5 @@ const struct pps_reader pps_papi_reader = {
     .create = create,
     .destroy = destroy,
     .read = read_file,
+    .slides = true,
 };

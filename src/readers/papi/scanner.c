@@ -4,9 +4,14 @@
 
 #include "readers/papi/tokens.h"
 
+/* The window slides when fewer bytes are left in it. A longer call may be declined. */
+enum { CALL_BYTES = 1 << 14 };
+
 struct scanner {
     const char *at, *end;
+    struct pps_input *input;
     struct pps_papi_file *file;
+    bool crlf;
     /* Of interest only if fatal. */
     struct pps_error *error;
 };
@@ -34,6 +39,23 @@ static bool starts_with_key(const char *line)
     return line[0] == '"' && memmem(line + 1, strcspn(line + 1, "\n"), "\":", 2) != NULL;
 }
 
+/* Copies a name out of a window. A conversion to CRLF also reached the line breaks within names,
+ * so the copy undoes that. */
+static bool copy_name(struct scanner *s, struct pps_papi_call *call)
+{
+    char *copy = pps_arena_allocate(&s->file->names, call->name_length);
+    uint32_t kept = 0;
+
+    if (!copy)
+        return out_of_memory(s);
+    for (const char *from = call->name; from < call->name + call->name_length; from++)
+        if (!s->crlf || from[0] != '\r' || from[1] != '\n')
+            copy[kept++] = *from;
+    call->name = copy;
+    call->name_length = kept;
+    return true;
+}
+
 /* A name may hold anything, even a line break. It runs to the `ending` of the line before the key
  * `follower`, which is taken too. Any other key on the way shows that this is not a name. */
 __attribute__((always_inline)) static inline bool
@@ -49,9 +71,10 @@ scan_name(struct scanner *s, const char *ending, const char *follower, struct pp
             if ((size_t)(last - call->name) < strlen(ending))
                 return false;
             last -= strlen(ending);
-            call->name_length = (size_t)(last - call->name);
+            call->name_length = (uint32_t)(last - call->name);
             s->at = next;
-            return pps_token_here(&last, ending);
+            return pps_token_here(&last, ending) &&
+                   (!(s->input->window || s->crlf) || copy_name(s, call));
         }
         s->at = next;
         if (starts_with_key(next))
@@ -68,15 +91,14 @@ static bool scan_reads(struct scanner *s, struct pps_papi_value *value)
 
     if (!scan_integer(s, whole, &value->number))
         return false;
-    value->first_read = (uint32_t)file->reads.count;
-    while (pps_token_next(&s->at, ",")) {
+    for (int64_t count = 1; pps_token_next(&s->at, ","); count++) {
         int64_t ordinal;
         int64_t read;
 
-        if (!scan_integer(s, "\"read_", &ordinal) || ordinal != ++value->read_count ||
+        if (!scan_integer(s, "\"read_", &ordinal) || ordinal != count ||
             !pps_token_here(&s->at, ":\"") || !pps_token_integer(&s->at, &read))
             return false;
-        if (!PPS_PUSH(file->reads, read))
+        if (!pps_papi_file_add_read(file, value, read))
             return out_of_memory(s);
     }
     return pps_token_here(&s->at, "}");
@@ -108,6 +130,15 @@ static bool scan_any_value(struct scanner *s, struct pps_papi_value *value)
     return pps_token_here(&s->at, ":\"") && pps_token_integer(&s->at, &value->number);
 }
 
+/* A lead is longer than 16 bytes. Most are covered by two comparisons of that fixed size, which the
+ * compiler inlines and the input's padding allows. */
+static inline bool is_lead(const char *at, const char *end, const char *lead, size_t length)
+{
+    if (length > 32)
+        return (size_t)(end - at) >= length && memcmp(at, lead, length) == 0;
+    return memcmp(at, lead, 16) == 0 && memcmp(at + length - 16, lead + length - 16, 16) == 0;
+}
+
 /* Most of a file passes through here: plain values of the events from `event` on, each behind
  * exactly the bytes that are expected. Returns the first event that was not taken. */
 static uint32_t scan_expected_values(struct scanner *s, uint32_t event)
@@ -115,14 +146,14 @@ static uint32_t scan_expected_values(struct scanner *s, uint32_t event)
     struct pps_papi_file *file = s->file;
     struct pps_papi_value *value = &file->values.items[file->values.count];
     const uint32_t event_count = (uint32_t)file->events.count;
+    const char *leads = file->event_text.data;
     const char *at = s->at;
 
     for (; event < event_count; event++) {
         const struct pps_papi_event *expected = &file->events.items[event];
         int64_t number;
 
-        if ((size_t)(s->end - at) < expected->lead_length ||
-            memcmp(at, file->event_text.data + expected->lead, expected->lead_length) != 0)
+        if (!is_lead(at, s->end, leads + expected->lead, expected->lead_length))
             break;
 
         const char *digits = at + expected->lead_length;
@@ -197,6 +228,18 @@ static bool scan_thread_start(struct scanner *s, int64_t *id)
            pps_token_next(&s->at, ",") && pps_token_next(&s->at, "\"regions\":[");
 }
 
+/* Brings the next call, and what follows it, into view. */
+static bool look_ahead(struct scanner *s)
+{
+    if (s->end - s->at >= CALL_BYTES || pps_input_at_end(s->input))
+        return true;
+    if (!pps_input_slide(s->input, s->at))
+        return false;
+    s->at = s->input->data;
+    s->end = s->at + s->input->size;
+    return true;
+}
+
 static bool scan_thread(struct scanner *s)
 {
     struct pps_papi_file *file = s->file;
@@ -205,7 +248,7 @@ static bool scan_thread(struct scanner *s)
     if (!scan_thread_start(s, &thread.id))
         return false;
     for (; !scan_list_end(s); thread.call_count++) {
-        if (thread.call_count > 0 && !pps_token_here(&s->at, ","))
+        if ((thread.call_count > 0 && !pps_token_here(&s->at, ",")) || !look_ahead(s))
             return false;
         if (!(file->layout == PPS_PAPI_7 ? scan_call_7(s) : scan_call_6(s, thread.call_count)))
             return false;
@@ -278,25 +321,10 @@ static bool scan_header(struct scanner *s)
     return !previous->failed || out_of_memory(s);
 }
 
-/* A conversion to CRLF also reached the line breaks within names. */
-static void restore_line_breaks(struct pps_papi_file *file, struct pps_input *input)
-{
-    for (size_t i = 0; i < file->calls.count; i++) {
-        struct pps_papi_call *call = &file->calls.items[i];
-        char *name = input->data + (call->name - input->data);
-        size_t kept = 0;
-
-        for (size_t from = 0; from < call->name_length; from++)
-            if (name[from] != '\r' || name[from + 1] != '\n')
-                name[kept++] = name[from];
-        call->name_length = kept;
-    }
-}
-
 int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input, struct pps_papi_scan *scan,
                   struct pps_error *error)
 {
-    struct scanner s = {input->data, input->data + input->size, file, error};
+    struct scanner s = {input->data, input->data + input->size, input, file, false, error};
 
     pps_papi_file_clear(file);
     *scan = (struct pps_papi_scan){PPS_PAPI_OTHER_SHAPE, s.at};
@@ -307,6 +335,7 @@ int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input, struct pp
 
     if (*line_end != '\n')
         return 0;
+    s.crlf = line_end[-1] == '\r';
     s.at = pps_token_skip_blanks(line_end);
     error->fatal = false;
     if (!scan_header(&s) || !scan_threads(&s)) {
@@ -314,8 +343,7 @@ int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input, struct pp
         return error->fatal ? -1 : 0;
     }
     scan->stop = pps_token_skip_blanks(s.at);
-    scan->outcome = scan->stop == s.end ? PPS_PAPI_TAKEN : PPS_PAPI_MORE_TEXT;
-    if (scan->outcome == PPS_PAPI_TAKEN && line_end[-1] == '\r')
-        restore_line_breaks(file, input);
+    scan->outcome =
+        scan->stop == s.end && pps_input_at_end(input) ? PPS_PAPI_TAKEN : PPS_PAPI_MORE_TEXT;
     return 0;
 }

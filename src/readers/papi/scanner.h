@@ -4,7 +4,7 @@
 #ifndef PPS_READERS_PAPI_SCANNER_H
 #define PPS_READERS_PAPI_SCANNER_H
 
-#include "input/file.h"
+#include "input/window.h"
 #include "readers/papi/file.h"
 
 struct pps_papi_scan {
@@ -21,8 +21,8 @@ struct pps_papi_scan {
     const char *stop;
 };
 
-/* Fills the file, if it is taken; only then may the input be changed. Fails only when out of
- * memory. */
+/* Fills the file, if it is taken. It slides the input's window, and may decline a file there that
+ * it would take whole. Fails only when out of memory. */
 int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input, struct pps_papi_scan *scan,
                   struct pps_error *error);
 

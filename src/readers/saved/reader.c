@@ -3,7 +3,6 @@
 #include "readers/saved/fields.h"
 #include "readers/saved/run.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -142,7 +141,7 @@ static int load(const char *path, const struct pps_options *options, struct pps_
 {
     struct pps_buffer content = {0};
     json_t *document = NULL;
-    int status = pps_file_read(AT_FDCWD, path, &content, error);
+    int status = pps_file_read(path, &content, error);
     struct pps_input input = {.path = path, .data = content.data, .size = content.size};
 
     if (status == 0)

@@ -1,0 +1,33 @@
+/* Reading a long file a stretch at a time, so that a scanner finds its bytes in the processor's
+ * cache, and memory does not follow the file's size. */
+#ifndef PPS_INPUT_WINDOW_H
+#define PPS_INPUT_WINDOW_H
+
+#include "input/file.h"
+
+struct pps_window {
+    int descriptor;
+    /* The bytes in view, padded, and how many of the file's came before them. */
+    struct pps_buffer *content;
+    uint64_t offset;
+    /* The file ends with the bytes in view. */
+    bool at_end;
+    /* Called at each slide, unless it is NULL. */
+    void (*on_slide)(void *context);
+    void *context;
+};
+
+/* Whether the input's data reach to the end of its file. */
+static inline bool pps_input_at_end(const struct pps_input *input)
+{
+    return !input->window || input->window->at_end;
+}
+
+/* Drops the input's bytes before `keep`, and reads on, so that the data start with those kept.
+ * False if that fails, in which case pps_input_read_whole tells why. */
+bool pps_input_slide(struct pps_input *input, const char *keep);
+
+/* Reads the file again from its start, and leaves the input whole, without a window. */
+int pps_input_read_whole(struct pps_input *input, struct pps_error *error);
+
+#endif
