@@ -1,5 +1,6 @@
 #include "analysis/spread.h"
 
+#include "base/merge.h"
 #include "stats/tail.h"
 
 #include <stdlib.h>
@@ -224,12 +225,7 @@ bool pps_spread_examine(struct pps_spread *spread, struct pps_rank_time *times, 
 {
     if (count == 0)
         return true;
-    for (size_t i = 1; i < count; i++) {
-        if (compare_ranks(&times[i - 1], &times[i]) > 0) {
-            pps_array_sort(times, count, sizeof *times, compare_ranks);
-            break;
-        }
-    }
+    pps_merge_sort(times, count, sizeof *times, compare_ranks);
 
     struct examination exam = {times, count, pps_array_zeroed(count, sizeof(bool)),
                                pps_array_zeroed(count, sizeof(bool)),

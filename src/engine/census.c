@@ -1,5 +1,6 @@
 /* Who is there: the ranks that the files claim, checked against each other on rank 0. */
 #include "analysis/missing_ranks.h"
+#include "base/merge.h"
 #include "engine/bins.h"
 #include "engine/exchange.h"
 #include "engine/job.h"
@@ -28,19 +29,14 @@ static int compare_claims(const void *left, const void *right)
     return a->rank != b->rank ? PPS_COMPARE(a->rank, b->rank) : PPS_COMPARE(a->file, b->file);
 }
 
+static int compare_files(const void *a, const void *b)
+{
+    return PPS_COMPARE(((const struct pps_claim *)a)->file, ((const struct pps_claim *)b)->file);
+}
+
 static int compare_numbers(const void *a, const void *b)
 {
     return PPS_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-static void sort_by_rank(struct pps_claim *claims, size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        if (compare_claims(&claims[i - 1], &claims[i]) > 0) {
-            qsort(claims, count, sizeof *claims, compare_claims);
-            return;
-        }
-    }
 }
 
 /* Of two claims that are next to each other by rank. */
@@ -92,7 +88,7 @@ static void count_claims(struct pps_run *run, struct pps_claim *claims, size_t c
         run->files += i == 0 || claims[i].file != claims[i - 1].file;
         run->locations += claims[i].locations;
     }
-    sort_by_rank(claims, count);
+    pps_merge_sort(claims, count, sizeof *claims, compare_claims);
     for (size_t i = 0; i < count; i++)
         run->ranks += i == 0 || claims[i].rank != claims[i - 1].rank;
 }
@@ -143,21 +139,34 @@ static int for_each_job(struct census *census, claims_step *step, struct pps_err
 static int read_without_rejected(struct census *census, const struct pps_source *source,
                                  struct pps_error *error)
 {
-    const struct pps_batch *batch = census->batch;
     const struct pps_buffer *news = &census->newly_rejected;
     uint32_t file;
 
     for (const char *cursor = news->data; pps_unpack_more(news, cursor);) {
         PPS_UNPACK(&cursor, file);
-        if (file >= batch->plan->first && file < batch->plan->end &&
-            !PPS_PUSH(census->rejected, file))
+        if (!PPS_PUSH(census->rejected, file))
             return pps_error_memory(error);
     }
     pps_array_sort(census->rejected.items, census->rejected.count, sizeof file, compare_numbers);
-    if (census->rejected.count == 0)
-        return 0;
     return source->read(source->context, census->batch, census->rejected.items,
                         census->rejected.count, error);
+}
+
+static int gather_claims(struct census *census, struct pps_error *error)
+{
+    const struct pps_batch *batch = census->batch;
+    struct pps_buffer *claims = &census->claims;
+
+    claims->size = 0;
+    for (size_t i = 0; i < batch->count; i++)
+        pps_buffer_add(claims, batch->jobs[i].store.claims.items,
+                       batch->jobs[i].store.claims.count * sizeof(struct pps_claim));
+    if (pps_team_gather(batch->team, claims, error) < 0)
+        return -1;
+    if (pps_team_rank(batch->team) == 0)
+        pps_merge_sort(claims->data, claims->size / sizeof(struct pps_claim),
+                       sizeof(struct pps_claim), compare_files);
+    return 0;
 }
 
 /* Each round but the last turns a file away; there are two at most unless files are changing. */
@@ -167,12 +176,8 @@ static int settle_claims(struct census *census, const struct pps_source *source,
     const struct pps_batch *batch = census->batch;
 
     do {
-        census->claims.size = census->newly_rejected.size = 0;
-        for (size_t i = 0; i < batch->count; i++)
-            pps_buffer_add(&census->claims, batch->jobs[i].store.claims.items,
-                           batch->jobs[i].store.claims.count * sizeof(struct pps_claim));
-        if (pps_team_gather(batch->team, &census->claims, error) < 0 ||
-            for_each_job(census, judge, error) < 0 ||
+        census->newly_rejected.size = 0;
+        if (gather_claims(census, error) < 0 || for_each_job(census, judge, error) < 0 ||
             pps_team_broadcast(batch->team, &census->newly_rejected, error) < 0)
             return -1;
         if (census->newly_rejected.size == 0)

@@ -135,17 +135,11 @@ static bool order_files(struct pass *pass, const struct pps_run *run)
 
     for (uint64_t count = 0; number < planned->end && count < wanted && count < PIECE_FILES;
          number++) {
-        const struct pps_planned_file *file = pps_plan_file(plan, number);
-
         if (run->problems.count > 0 &&
             bsearch(pps_plan_path(plan, number, &pass->path), run->problems.items,
                     run->problems.count, sizeof *run->problems.items, compare_with_problem))
             continue;
-        PPS_PACK(&pass->order, *file);
-        pps_pack_string(&pass->order,
-                        file->folder == folder ? "" : plan->folders.items[file->folder]);
-        pps_pack_string(&pass->order, pps_plan_name(plan, number));
-        folder = file->folder;
+        pps_plan_pack_file(plan, number, &folder, &pass->order);
         count++;
     }
     pass->order.failed |= pass->path.failed;

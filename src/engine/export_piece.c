@@ -1,6 +1,7 @@
 #include "engine/export_piece.h"
 
 #include "analysis/filter.h"
+#include "engine/share.h"
 
 #include <stdlib.h>
 
@@ -84,18 +85,9 @@ static int unpack_plan(struct pps_plan *plan, uint32_t reader, const struct pps_
                        const char *cursor, struct pps_error *error)
 {
     while (pps_unpack_more(order, cursor)) {
-        struct pps_planned_file file;
-
-        PPS_UNPACK(&cursor, file);
-
-        const char *folder = pps_unpack_string(&cursor);
-
-        if (*folder && !pps_strings_add(&plan->folders, folder))
-            return pps_error_memory(error);
-        file.folder = (uint32_t)plan->folders.count - 1;
-        file.run = 0;
-        if (pps_plan_add_file(plan, file, pps_unpack_string(&cursor), error) < 0)
+        if (pps_plan_unpack_file(plan, &cursor, error) < 0)
             return -1;
+        plan->files.items[plan->files.count - 1].run = 0;
     }
     plan->end = (uint32_t)plan->files.count;
     return PPS_PUSH(plan->runs, (struct pps_planned_run){.reader = reader, .end = plan->end})
@@ -131,13 +123,17 @@ static int render_job(const struct pps_exporter *exporter, struct pps_job *job,
 static int render_files(const struct pps_exporter *exporter, const struct pps_plan *plan,
                         struct pps_error *error)
 {
-    struct pps_intake *intake = pps_intake_create(exporter->team, plan, &exporter->options);
+    struct pps_intake *intake = pps_intake_create(plan, &exporter->options);
+    struct pps_share *share = pps_share_create(
+        plan, intake, pps_team_fetch_limits(exporter->team, exporter->options.opens));
     struct pps_job job = {.planned = plan->runs.items};
     struct pps_batch batch = {pps_team_alone(), plan, &exporter->options, &job, 1};
-    int status = intake ? pps_intake_read(intake, &batch, NULL, 0, error) : pps_error_memory(error);
+    int status =
+        intake && share ? pps_share_read(share, &batch, NULL, 0, error) : pps_error_memory(error);
 
     if (status == 0)
         status = render_job(exporter, &job, error);
+    pps_share_destroy(share);
     pps_intake_destroy(intake);
     pps_store_free(&job.store);
     pps_run_free(&job.run);

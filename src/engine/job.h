@@ -35,30 +35,27 @@ struct pps_batch {
 /* Where the files of a batch come from. */
 struct pps_source {
     /* Reads this rank's files of every job; a bad one becomes a problem of its run. Given the
-     * ascending numbers of files to skip, it reads anew only the jobs that have any of them. */
+     * ascending numbers of files to skip, it reads anew only the jobs of which it had read any. */
     int (*read)(void *context, struct pps_batch *batch, const uint32_t *skip, size_t skip_count,
                 struct pps_error *error);
     void *context;
 };
 
-/* A rank's means of reading its files. */
+/* A rank's readers, to which a source gives the files. */
 struct pps_intake;
 
 /* NULL when out of memory. */
-struct pps_intake *pps_intake_create(const struct pps_team *team, const struct pps_plan *plan,
+struct pps_intake *pps_intake_create(const struct pps_plan *plan,
                                      const struct pps_options *options);
 /* Accepts NULL. */
 void pps_intake_destroy(struct pps_intake *intake);
 
-/* The `read` of the source that is the file system. The context is an intake. */
-int pps_intake_read(void *context, struct pps_batch *batch, const uint32_t *skip, size_t skip_count,
-                    struct pps_error *error);
-
-/* For other sources. Forgets what was read of the job. */
+/* Forgets what was read of the job. */
 int pps_intake_begin(struct pps_intake *intake, struct pps_job *job, struct pps_error *error);
-/* Reads a file of the job from the input's data. If there is no input, the error says why. */
-int pps_intake_take(struct pps_intake *intake, struct pps_job *job, uint32_t number,
-                    struct pps_input *input, struct pps_error *error);
+/* Reads the job's file `number`, which `list` has, from the input's data. If there is no input,
+ * the error says why. */
+int pps_intake_take(struct pps_intake *intake, struct pps_job *job, const struct pps_plan *list,
+                    uint32_t number, struct pps_input *input, struct pps_error *error);
 
 /* For the progress report: this rank is done with one more of its files. */
 void pps_intake_count_file(struct pps_intake *intake);

@@ -209,7 +209,7 @@ static int serve_file(struct pass *pass, struct order *order, struct pps_error *
 
         if (each->fault)
             pps_error_format(error, "%s", each->fault);
-        status = pps_intake_take(pass->members->intake, each->job, each->file,
+        status = pps_intake_take(pass->members->intake, each->job, pass->members->plan, each->file,
                                  each->content ? &input : NULL, error);
         free(each->content);
         each->content = NULL;

@@ -35,8 +35,7 @@ static int run_all(struct pps_pipeline *pipeline, struct pps_members *members,
                    struct pps_error *error)
 {
     pipeline->source = (struct pps_source){pps_members_read, members};
-    members->intake = pipeline->intake =
-        pps_intake_create(pipeline->team, &pipeline->plan, &pipeline->options);
+    members->intake = pipeline->intake = pps_intake_create(&pipeline->plan, &pipeline->options);
     if (!pipeline->intake)
         return pps_error_memory(error);
     if (pps_pipeline_make_places(pipeline, error) < 0 || run_by_file(pipeline, error) < 0 ||

@@ -37,6 +37,60 @@ int pps_plan_add_file(struct pps_plan *plan, struct pps_planned_file file, const
     return 0;
 }
 
+uint32_t pps_plan_cut(const struct pps_plan *plan, uint32_t first, uint32_t cut, uint32_t end)
+{
+    while (cut > first && cut < end &&
+           pps_plan_file(plan, cut)->label.rank == pps_plan_file(plan, cut - 1)->label.rank)
+        cut++;
+    return cut;
+}
+
+void pps_plan_pack_file(const struct pps_plan *plan, uint32_t number, uint32_t *folder,
+                        struct pps_buffer *message)
+{
+    const struct pps_planned_file *file = pps_plan_file(plan, number);
+
+    PPS_PACK(message, *file);
+    pps_pack_string(message, file->folder == *folder ? "" : plan->folders.items[file->folder]);
+    pps_pack_string(message, pps_plan_name(plan, number));
+    *folder = file->folder;
+}
+
+int pps_plan_unpack_file(struct pps_plan *plan, const char **cursor, struct pps_error *error)
+{
+    struct pps_planned_file file;
+
+    PPS_UNPACK(cursor, file);
+
+    const char *folder = pps_unpack_string(cursor);
+
+    if (*folder && !pps_strings_add(&plan->folders, folder))
+        return pps_error_memory(error);
+    file.folder = (uint32_t)plan->folders.count - 1;
+    return pps_plan_add_file(plan, file, pps_unpack_string(cursor), error);
+}
+
+void pps_plan_pack_files(const struct pps_plan *plan, uint32_t first, uint32_t end,
+                         struct pps_buffer *message)
+{
+    uint32_t folder = PPS_NONE;
+
+    PPS_PACK(message, first);
+    PPS_PACK(message, end);
+    for (uint32_t number = first; number < end; number++)
+        pps_plan_pack_file(plan, number, &folder, message);
+}
+
+int pps_plan_unpack_files(struct pps_plan *plan, const char *cursor, struct pps_error *error)
+{
+    PPS_UNPACK(&cursor, plan->first);
+    PPS_UNPACK(&cursor, plan->end);
+    for (uint32_t number = plan->first; number < plan->end; number++)
+        if (pps_plan_unpack_file(plan, &cursor, error) < 0)
+            return -1;
+    return 0;
+}
+
 /* Where the share of `rank` begins. It never falls as the rank rises. */
 static uint32_t share_start(const struct pps_plan *plan, int rank, int ranks)
 {
@@ -51,45 +105,7 @@ static uint32_t share_start(const struct pps_plan *plan, int rank, int ranks)
 
     if (run->end - run->first <= count / (uint64_t)ranks / 4)
         return start - run->first <= run->end - start ? run->first : run->end;
-    while (start > run->first && start < run->end &&
-           files[start].label.rank == files[start - 1].label.rank)
-        start++;
-    return start;
-}
-
-static void pack_share(const struct pps_plan *plan, uint32_t first, uint32_t end,
-                       struct pps_buffer *message)
-{
-    PPS_PACK(message, first);
-    PPS_PACK(message, end);
-    for (uint32_t i = first; i < end; i++) {
-        const struct pps_planned_file *file = &plan->files.items[i];
-        bool same_folder = i > first && file[-1].folder == file->folder;
-
-        PPS_PACK(message, *file);
-        pps_pack_string(message, same_folder ? "" : plan->folders.items[file->folder]);
-        pps_pack_string(message, plan->names.data + file->name);
-    }
-}
-
-static int unpack_share(struct pps_plan *plan, const char *cursor, struct pps_error *error)
-{
-    PPS_UNPACK(&cursor, plan->first);
-    PPS_UNPACK(&cursor, plan->end);
-    for (uint32_t i = plan->first; i < plan->end; i++) {
-        struct pps_planned_file file;
-
-        PPS_UNPACK(&cursor, file);
-
-        const char *folder = pps_unpack_string(&cursor);
-
-        if (*folder && !pps_strings_add(&plan->folders, folder))
-            return pps_error_memory(error);
-        file.folder = (uint32_t)plan->folders.count - 1;
-        if (pps_plan_add_file(plan, file, pps_unpack_string(&cursor), error) < 0)
-            return -1;
-    }
-    return 0;
+    return pps_plan_cut(plan, run->first, start, run->end);
 }
 
 /* Keeps rank 0's share, packs the others, and marks the runs that are cut. */
@@ -105,7 +121,7 @@ static void cut_shares(struct pps_plan *plan, int ranks, struct pps_buffer *shar
 
             run->shared |= first > run->first;
         }
-        pack_share(plan, first, share_start(plan, rank + 1, ranks), shares);
+        pps_plan_pack_files(plan, first, share_start(plan, rank + 1, ranks), shares);
         sizes[rank] = shares->size - before;
     }
 }
@@ -122,7 +138,8 @@ static int send_shares(const struct pps_team *team, struct pps_plan *plan, struc
     if (status == 0)
         status = pps_team_scatter(team, &shares, sizes, error);
     if (status == 0)
-        status = pps_team_agree(team, root ? 0 : unpack_share(plan, shares.data, error), error);
+        status =
+            pps_team_agree(team, root ? 0 : pps_plan_unpack_files(plan, shares.data, error), error);
     pps_buffer_free(&shares);
     free(sizes);
     return status;

@@ -39,7 +39,7 @@ struct pps_planned_run {
  * format; rank 0 knows all files, and another rank only its own. A zeroed plan is empty. */
 struct pps_plan {
     PPS_ARRAY(struct pps_planned_run) runs;
-    /* This rank reads the files from first up to end; files.items[0] is number `first`. */
+    /* This rank's share is the files from first up to end; files.items[0] is number `first`. */
     uint32_t first, end;
     PPS_ARRAY(struct pps_planned_file) files;
     pps_strings folders;
@@ -67,6 +67,20 @@ static inline const char *pps_plan_name(const struct pps_plan *plan, uint32_t nu
 /* Sets the file's `name` itself. */
 int pps_plan_add_file(struct pps_plan *plan, struct pps_planned_file file, const char *name,
                       struct pps_error *error);
+
+/* The first place from `cut` on at which a run's files from `first` up to `end` can be parted: the
+ * files of one label stay together. */
+uint32_t pps_plan_cut(const struct pps_plan *plan, uint32_t first, uint32_t cut, uint32_t end);
+
+/* A file's record in a message. *folder is that of the record before, and PPS_NONE at first. */
+void pps_plan_pack_file(const struct pps_plan *plan, uint32_t number, uint32_t *folder,
+                        struct pps_buffer *message);
+int pps_plan_unpack_file(struct pps_plan *plan, const char **cursor, struct pps_error *error);
+
+/* The same for the files from `first` up to `end`, which become those of a plan that has none. */
+void pps_plan_pack_files(const struct pps_plan *plan, uint32_t first, uint32_t end,
+                         struct pps_buffer *message);
+int pps_plan_unpack_files(struct pps_plan *plan, const char *cursor, struct pps_error *error);
 
 /* On rank 0, once all files are added: orders runs and files, drops any file that was reached
  * twice, and completes the labels. */

@@ -4,6 +4,7 @@
 #include "engine/exchange.h"
 #include "engine/loaded.h"
 #include "engine/pipeline.h"
+#include "engine/share.h"
 #include "model/pack.h"
 
 #include <stdlib.h>
@@ -33,11 +34,13 @@ static int run_jobs(struct pps_pipeline *pipeline, struct pps_error *error)
     /* Those that are read by file, and those that are read by region. */
     PPS_ARRAY(struct pps_job) shared[2] = {0};
 
-    pipeline->intake = pps_intake_create(pipeline->team, plan, &pipeline->options);
-    pipeline->source = (struct pps_source){pps_intake_read, pipeline->intake};
+    pipeline->intake = pps_intake_create(plan, &pipeline->options);
 
-    int status = pipeline->intake ? 0 : pps_error_memory(error);
+    struct pps_share *share = pps_share_create(
+        plan, pipeline->intake, pps_team_fetch_limits(pipeline->team, pipeline->options.opens));
+    int status = pipeline->intake && share ? 0 : pps_error_memory(error);
 
+    pipeline->source = (struct pps_source){pps_share_read, share};
     for (size_t i = 0; status == 0 && i < plan->runs.count; i++) {
         struct pps_job job = {.planned = &plan->runs.items[i]};
 
@@ -53,6 +56,7 @@ static int run_jobs(struct pps_pipeline *pipeline, struct pps_error *error)
                 pps_pipeline_run(pipeline, pipeline->team, shared[i].items, shared[i].count, error);
         free(shared[i].items);
     }
+    pps_share_destroy(share);
     if (pipeline->options.progress)
         pipeline->options.progress(pipeline->options.progress_context, plan->files.count,
                                    plan->files.count);
