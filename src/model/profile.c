@@ -55,27 +55,34 @@ static int append_region(struct pps_profile *profile, uint32_t parent, const cha
     return pps_error_memory(error);
 }
 
+static bool is_region(const struct pps_profile *profile, uint32_t id, uint32_t parent,
+                      const char *name, size_t length)
+{
+    const struct pps_region *region = &profile->regions.items[id];
+
+    return region->parent == parent && region->name_length == length &&
+           memcmp(region->name, name, length) == 0;
+}
+
 uint32_t pps_profile_find_region(const struct pps_profile *profile, uint32_t parent,
                                  const char *name, size_t length)
 {
     uint32_t hash = pps_hash(parent, name, length);
     uint32_t id;
 
-    for (size_t probe = 0;
-         (id = pps_index_next(&profile->region_index, hash, &probe)) != PPS_NONE;) {
-        const struct pps_region *region = &profile->regions.items[id];
-
-        if (region->parent == parent && region->name_length == length &&
-            memcmp(region->name, name, length) == 0)
+    for (size_t probe = 0; (id = pps_index_next(&profile->region_index, hash, &probe)) != PPS_NONE;)
+        if (is_region(profile, id, parent, name, length))
             break;
-    }
     return id;
 }
 
 int pps_profile_add_region(struct pps_profile *profile, uint32_t parent, const char *name,
                            size_t length, uint32_t *id, struct pps_error *error)
 {
-    *id = pps_profile_find_region(profile, parent, name, length);
+    *id = profile->likely_region;
+    if (*id >= profile->regions.count || !is_region(profile, *id, parent, name, length))
+        *id = pps_profile_find_region(profile, parent, name, length);
+    profile->likely_region = *id + 1;
     if (*id != PPS_NONE)
         return 0;
     *id = (uint32_t)profile->regions.count;
@@ -106,27 +113,34 @@ static int append_metric(struct pps_profile *profile, const char *name, const ch
     return pps_error_memory(error);
 }
 
+static bool is_metric(const struct pps_profile *profile, uint32_t id, const char *name,
+                      const char *unit, enum pps_kind kind)
+{
+    const struct pps_metric *metric = &profile->metrics.items[id];
+
+    return metric->kind == kind && strcmp(metric->name, name) == 0 &&
+           strcmp(metric->unit, unit) == 0;
+}
+
 uint32_t pps_profile_find_metric(const struct pps_profile *profile, const char *name,
                                  const char *unit, enum pps_kind kind)
 {
     uint32_t hash = pps_hash(0, name, strlen(name));
     uint32_t id;
 
-    for (size_t probe = 0;
-         (id = pps_index_next(&profile->metric_index, hash, &probe)) != PPS_NONE;) {
-        const struct pps_metric *metric = &profile->metrics.items[id];
-
-        if (metric->kind == kind && strcmp(metric->name, name) == 0 &&
-            strcmp(metric->unit, unit) == 0)
+    for (size_t probe = 0; (id = pps_index_next(&profile->metric_index, hash, &probe)) != PPS_NONE;)
+        if (is_metric(profile, id, name, unit, kind))
             break;
-    }
     return id;
 }
 
 int pps_profile_add_metric(struct pps_profile *profile, const char *name, const char *unit,
                            enum pps_kind kind, uint32_t *id, struct pps_error *error)
 {
-    *id = pps_profile_find_metric(profile, name, unit, kind);
+    *id = profile->likely_metric;
+    if (*id >= profile->metrics.count || !is_metric(profile, *id, name, unit, kind))
+        *id = pps_profile_find_metric(profile, name, unit, kind);
+    profile->likely_metric = *id + 1;
     if (*id != PPS_NONE)
         return 0;
     *id = (uint32_t)profile->metrics.count;

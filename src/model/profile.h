@@ -98,6 +98,9 @@ struct pps_profile {
     /* Sentences that a reader of the numbers must know, such as that they are estimates. */
     pps_strings notes;
     struct pps_index region_index, metric_index;
+    /* Those after the ones that were last asked for. Files mostly repeat an order, so they are
+     * tried before the indexes. */
+    uint32_t likely_region, likely_metric;
 };
 
 void pps_profile_free(struct pps_profile *profile);
