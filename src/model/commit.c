@@ -1,6 +1,8 @@
 /* Turns the rows of a file that was read to its end into samples. */
 #include "model/sink_private.h"
 
+enum { ROWS_AHEAD = 4 };
+
 static double cell_value(const struct pps_cell *cell)
 {
     /* Converting 128 bits is a library call, and seldom needed. */
@@ -53,6 +55,24 @@ static int commit_row(struct pps_sink *sink, const struct pps_row *row, uint32_t
     return 0;
 }
 
+/* A run has far more series than the processor follows by itself, and the end of each has left the
+ * cache since the file before. */
+static void prefetch_row(const struct pps_store *store, const struct pps_row *row)
+{
+    const struct pps_region *region = &store->profile.regions.items[row->region];
+
+    for (size_t i = 0; i < region->series.count; i++) {
+        if (region->series.items[i] == PPS_NONE)
+            continue;
+
+        const struct pps_samples *samples = &store->samples.items[region->series.items[i]];
+
+        __builtin_prefetch(samples->values + samples->count, 1);
+        if (samples->places)
+            __builtin_prefetch(samples->places + samples->count, 1);
+    }
+}
+
 static int commit_location(struct pps_sink *sink, size_t index, uint32_t file,
                            struct pps_error *error)
 {
@@ -66,9 +86,11 @@ static int commit_location(struct pps_sink *sink, size_t index, uint32_t file,
     if (staged->host != SIZE_MAX &&
         !pps_hosts_add(&store->hosts, staged->location, sink->host_names.data + staged->host))
         return pps_error_memory(error);
-    for (size_t i = staged->first_row; i < end; i++) {
+    for (size_t i = staged->first_row, fetched = i; i < end; i++) {
         const struct pps_row *row = &sink->rows.items[i];
 
+        while (fetched < end && fetched <= i + ROWS_AHEAD)
+            prefetch_row(store, &sink->rows.items[fetched++]);
         if (pps_store_add_entry(store, row->region, (uint64_t)file << 32 | i, row->calls, error) <
                 0 ||
             commit_row(sink, row, place, error) < 0)

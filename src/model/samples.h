@@ -43,8 +43,6 @@ static inline bool pps_samples_add(struct pps_samples *samples, struct pps_numbe
     else if (place != samples->first_place + samples->count)
         return pps_samples_add_any(samples, value, place);
     samples->values[samples->count++].integer = value.integer;
-    /* A run has more series than the processor follows by itself. */
-    __builtin_prefetch(samples->values + samples->count, 1);
     return true;
 }
 
