@@ -11,8 +11,8 @@ static double cell_value(const struct pps_cell *cell)
     return (narrow == cell->integer ? (double)narrow : (double)cell->integer) + cell->real;
 }
 
-static struct pps_number sample_of(const struct pps_sink *sink, const struct pps_cell *cells,
-                                   uint32_t column)
+static struct pps_number sample_of(const struct pps_sink *sink, const struct pps_column *columns,
+                                   const struct pps_cell *cells, uint32_t column)
 {
     const struct pps_cell *cell = &cells[column];
     double value;
@@ -23,7 +23,7 @@ static struct pps_number sample_of(const struct pps_sink *sink, const struct pps
             fabs(value) <= PPS_ROUNDING_NOISE * fabs(cell_value(&cells[PPS_TIME_COLUMN])))
             value = 0;
         value /= sink->ticks_per_second;
-    } else if (sink->columns.items[column].kind == PPS_GAUGE) {
+    } else if (columns[column].kind == PPS_GAUGE) {
         if (!cell->has_real && cell->integer % cell->count == 0)
             return pps_number_integer(cell->integer / cell->count);
         value = cell_value(cell) / cell->count;
@@ -36,41 +36,42 @@ static struct pps_number sample_of(const struct pps_sink *sink, const struct pps
     return (struct pps_number){PPS_REAL, .real = value + 0.0};
 }
 
-static int commit_row(struct pps_sink *sink, const struct pps_row *row, uint32_t place,
-                      struct pps_error *error)
+/* Finds the series of the row's cells, and starts to fetch their ends: a run has far more series
+ * than the processor follows by itself. */
+static int prepare_row(struct pps_sink *sink, const struct pps_row *row, struct pps_error *error)
 {
     const struct pps_cell *cells = sink->cells.items + row->first_cell;
+    uint32_t *series = sink->cell_series.items + row->first_cell;
+    struct pps_column *columns = sink->columns.items;
+    struct pps_store *store = sink->store;
+    const uint32_t region = row->region;
 
-    for (uint32_t column = 0; column < row->width; column++) {
+    for (uint32_t column = 0, width = row->width; column < width; column++) {
         if (cells[column].count == 0)
             continue;
-
-        struct pps_samples *samples =
-            pps_store_samples(sink->store, row->region, sink->columns.items[column].metric, error);
-
-        if (!samples || !pps_samples_add(samples, sample_of(sink, cells, column), place))
-            return pps_error_memory(error);
-        sink->columns.items[column].used = true;
+        if (pps_store_series(store, region, columns[column].metric, &series[column], error) < 0)
+            return -1;
+        pps_samples_prefetch(&store->samples.items[series[column]]);
     }
     return 0;
 }
 
-/* A run has far more series than the processor follows by itself, and the end of each has left the
- * cache since the file before. */
-static void prefetch_row(const struct pps_store *store, const struct pps_row *row)
+static bool commit_row(struct pps_sink *sink, const struct pps_row *row, uint32_t place)
 {
-    const struct pps_region *region = &store->profile.regions.items[row->region];
+    const struct pps_cell *cells = sink->cells.items + row->first_cell;
+    const uint32_t *series = sink->cell_series.items + row->first_cell;
+    struct pps_samples *samples = sink->store->samples.items;
+    struct pps_column *columns = sink->columns.items;
 
-    for (size_t i = 0; i < region->series.count; i++) {
-        if (region->series.items[i] == PPS_NONE)
+    for (uint32_t column = 0, width = row->width; column < width; column++) {
+        if (cells[column].count == 0)
             continue;
-
-        const struct pps_samples *samples = &store->samples.items[region->series.items[i]];
-
-        __builtin_prefetch(samples->values + samples->count, 1);
-        if (samples->places)
-            __builtin_prefetch(samples->places + samples->count, 1);
+        if (!pps_samples_add(&samples[series[column]], sample_of(sink, columns, cells, column),
+                             place))
+            return false;
+        columns[column].used = true;
     }
+    return true;
 }
 
 static int commit_location(struct pps_sink *sink, size_t index, uint32_t file,
@@ -86,15 +87,17 @@ static int commit_location(struct pps_sink *sink, size_t index, uint32_t file,
     if (staged->host != SIZE_MAX &&
         !pps_hosts_add(&store->hosts, staged->location, sink->host_names.data + staged->host))
         return pps_error_memory(error);
-    for (size_t i = staged->first_row, fetched = i; i < end; i++) {
+    for (size_t i = staged->first_row, prepared = i; i < end; i++) {
         const struct pps_row *row = &sink->rows.items[i];
 
-        while (fetched < end && fetched <= i + ROWS_AHEAD)
-            prefetch_row(store, &sink->rows.items[fetched++]);
+        while (prepared < end && prepared <= i + ROWS_AHEAD)
+            if (prepare_row(sink, &sink->rows.items[prepared++], error) < 0)
+                return -1;
         if (pps_store_add_entry(store, row->region, (uint64_t)file << 32 | i, row->calls, error) <
-                0 ||
-            commit_row(sink, row, place, error) < 0)
+            0)
             return -1;
+        if (!commit_row(sink, row, place))
+            return pps_error_memory(error);
     }
     for (size_t i = 0; i < sink->columns.count; i++) {
         struct pps_column *column = &sink->columns.items[i];
@@ -109,6 +112,8 @@ static int commit_location(struct pps_sink *sink, size_t index, uint32_t file,
 
 int pps_sink_commit(struct pps_sink *sink, uint32_t file, struct pps_error *error)
 {
+    if (!PPS_RESERVE(sink->cell_series, sink->cells.count))
+        return pps_error_memory(error);
     for (size_t i = 0; i < sink->locations.count; i++)
         if (commit_location(sink, i, file, error) < 0)
             return -1;

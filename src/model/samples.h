@@ -46,6 +46,15 @@ static inline bool pps_samples_add(struct pps_samples *samples, struct pps_numbe
     return true;
 }
 
+/* Says that a sample will be added soon. */
+static inline void pps_samples_prefetch(const struct pps_samples *samples)
+{
+    if (samples->values)
+        __builtin_prefetch(samples->values + samples->count, 1);
+    if (samples->places)
+        __builtin_prefetch(samples->places + samples->count, 1);
+}
+
 void pps_samples_make_real(struct pps_samples *samples);
 
 /* Fills the empty `kept` with those of `samples` whose location is also among `others`. A

@@ -48,6 +48,7 @@ void pps_sink_destroy(struct pps_sink *sink)
     pps_buffer_free(&sink->host_names);
     free(sink->rows.items);
     free(sink->cells.items);
+    free(sink->cell_series.items);
     free(sink->entries.items);
     free(sink);
 }
@@ -287,19 +288,22 @@ void pps_sink_integers(struct pps_sink *sink, uint32_t entry, const uint32_t *me
         return;
 
     const struct pps_entry entered = sink->entries.items[entry];
+    const struct pps_column *columns = sink->columns.items;
+    struct pps_cell *above = parent_self(sink, &entered);
 
     for (size_t i = 0; i < count; i++) {
-        if (!entered.recursive || sink->columns.items[metrics[i]].exclusive) {
-            cells[metrics[i]].integer += values[i];
-            cells[metrics[i]].count++;
-        }
-        if (metrics[i] == PPS_TIME_COLUMN) {
-            struct pps_cell *above = parent_self(sink, &entered);
+        const uint32_t metric = metrics[i];
+        const int64_t value = values[i];
 
-            cells[PPS_SELF_COLUMN].integer += values[i];
+        if (!entered.recursive || columns[metric].exclusive) {
+            cells[metric].integer += value;
+            cells[metric].count++;
+        }
+        if (metric == PPS_TIME_COLUMN) {
+            cells[PPS_SELF_COLUMN].integer += value;
             cells[PPS_SELF_COLUMN].count++;
             if (above)
-                above->integer -= values[i];
+                above->integer -= value;
         }
     }
 }

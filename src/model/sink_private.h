@@ -62,6 +62,8 @@ struct pps_sink {
     struct pps_buffer host_names;
     PPS_ARRAY(struct pps_row) rows;
     PPS_ARRAY(struct pps_cell) cells;
+    /* By cell, while the file is committed. */
+    PPS_ARRAY(uint32_t) cell_series;
     /* Of the current location. */
     PPS_ARRAY(struct pps_entry) entries;
 };

@@ -67,18 +67,12 @@ int pps_store_add_entry(struct pps_store *store, uint32_t region, uint64_t turn,
     return 0;
 }
 
-struct pps_samples *pps_store_add_series(struct pps_store *store, uint32_t region, uint32_t metric,
-                                         struct pps_error *error)
+int pps_store_add_series(struct pps_store *store, uint32_t region, uint32_t metric,
+                         uint32_t *series, struct pps_error *error)
 {
-    uint32_t series;
-
-    if (!PPS_PUSH(store->samples, (struct pps_samples){0})) {
-        pps_error_memory(error);
-        return NULL;
-    }
-    if (pps_profile_add_series(&store->profile, region, metric, &series, error) < 0)
-        return NULL;
-    return &store->samples.items[series];
+    if (!PPS_PUSH(store->samples, (struct pps_samples){0}))
+        return pps_error_memory(error);
+    return pps_profile_add_series(&store->profile, region, metric, series, error);
 }
 
 void pps_store_close(struct pps_store *store)

@@ -40,18 +40,16 @@ int pps_store_add_location(struct pps_store *store, struct pps_location location
 int pps_store_add_entry(struct pps_store *store, uint32_t region, uint64_t turn,
                         struct pps_number calls, struct pps_error *error);
 
-/* The general case of pps_store_samples. */
-struct pps_samples *pps_store_add_series(struct pps_store *store, uint32_t region, uint32_t metric,
-                                         struct pps_error *error);
+/* The general case of pps_store_series. */
+int pps_store_add_series(struct pps_store *store, uint32_t region, uint32_t metric,
+                         uint32_t *series, struct pps_error *error);
 
-/* The samples of a series, which is added if it is new. NULL on failure. */
-static inline struct pps_samples *pps_store_samples(struct pps_store *store, uint32_t region,
-                                                    uint32_t metric, struct pps_error *error)
+/* Gives the position of a series, which is added if it is new. */
+static inline int pps_store_series(struct pps_store *store, uint32_t region, uint32_t metric,
+                                   uint32_t *series, struct pps_error *error)
 {
-    uint32_t series = pps_profile_series(&store->profile, region, metric);
-
-    return series != PPS_NONE ? &store->samples.items[series]
-                              : pps_store_add_series(store, region, metric, error);
+    *series = pps_profile_series(&store->profile, region, metric);
+    return *series != PPS_NONE ? 0 : pps_store_add_series(store, region, metric, series, error);
 }
 
 /* Notes the count and type of each series' samples in the profile, once all files are read. */

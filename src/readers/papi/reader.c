@@ -111,13 +111,17 @@ static void feed_call(struct state *state, const struct pps_papi_call *call, str
 {
     const struct pps_papi_file *file = &state->file;
     const struct pps_papi_value *values = &file->values.items[call->first_value];
+    const uint32_t *metric_of_event = state->metric_of_event.items;
+    const uint32_t count = call->value_count;
+    uint32_t *metrics = state->metrics.items;
+    int64_t *numbers = state->numbers.items;
     uint32_t entry = pps_sink_enter(sink, call->parent, call->name, call->name_length, call->count);
 
-    for (uint32_t i = 0; i < call->value_count; i++) {
-        state->metrics.items[i] = state->metric_of_event.items[values[i].event];
-        state->numbers.items[i] = values[i].number;
+    for (uint32_t i = 0; i < count; i++) {
+        metrics[i] = metric_of_event[values[i].event];
+        numbers[i] = values[i].number;
     }
-    pps_sink_integers(sink, entry, state->metrics.items, state->numbers.items, call->value_count);
+    pps_sink_integers(sink, entry, metrics, numbers, count);
     if (state->separate_time != PPS_NONE)
         pps_sink_integer(sink, entry, state->separate_time,
                          pps_papi_call_value(file, call, pps_papi_clock(file))->number);

@@ -134,23 +134,24 @@ static bool scan_any_value(struct scanner *s, struct pps_papi_value *value)
  * compiler inlines and the input's padding allows. */
 static inline bool is_lead(const char *at, const char *end, const char *lead, size_t length)
 {
-    if (length > 32)
+    if (__builtin_expect(length > 32, 0))
         return (size_t)(end - at) >= length && memcmp(at, lead, length) == 0;
     return memcmp(at, lead, 16) == 0 && memcmp(at + length - 16, lead + length - 16, 16) == 0;
 }
 
 /* Most of a file passes through here: plain values of the events from `event` on, each behind
  * exactly the bytes that are expected. Returns the first event that was not taken. */
-static uint32_t scan_expected_values(struct scanner *s, uint32_t event)
+__attribute__((noinline)) static uint32_t scan_expected_values(struct scanner *s, uint32_t event)
 {
     struct pps_papi_file *file = s->file;
     struct pps_papi_value *value = &file->values.items[file->values.count];
     const uint32_t event_count = (uint32_t)file->events.count;
+    const struct pps_papi_event *events = file->events.items;
     const char *leads = file->event_text.data;
     const char *at = s->at;
 
     for (; event < event_count; event++) {
-        const struct pps_papi_event *expected = &file->events.items[event];
+        const struct pps_papi_event *expected = &events[event];
         int64_t number;
 
         if (!is_lead(at, s->end, leads + expected->lead, expected->lead_length))
@@ -158,7 +159,7 @@ static uint32_t scan_expected_values(struct scanner *s, uint32_t event)
 
         const char *digits = at + expected->lead_length;
 
-        if (!pps_token_integer(&digits, &number))
+        if (!pps_token_counter(&digits, &number))
             break;
         *value++ = (struct pps_papi_value){.number = number, .event = event};
         at = digits;
