@@ -2,7 +2,6 @@
 
 #include "input/file.h"
 
-#include <fcntl.h>
 
 int pps_text_file_read(const char *path, struct pps_buffer *text, struct pps_error *error)
 {
