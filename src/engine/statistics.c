@@ -72,7 +72,8 @@ static int reduce_together(const struct pps_team *team, const struct pps_share *
     if (reduce_moments(team, shares, count, error) < 0)
         return -1;
 
-    struct pps_selection *selection = pps_selection_create(shares, count, pps_team_size(team) == 1);
+    struct pps_selection *selection =
+        pps_selection_create(shares, count, (size_t)pps_team_size(team));
     struct pps_buffer windows = {0};
     int status = narrow_windows(team, selection, error);
 

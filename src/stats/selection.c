@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     /* The order statistics on either side of the three quartiles. */
@@ -15,6 +16,8 @@ enum {
     FEWEST_BIN_BITS = 4,
     MOST_BIN_BITS = 12,
     ROUND_BINS = 1 << 19,
+    /* So many bins cost less than the messages of one more round. */
+    CHEAP_BINS = 64,
 };
 
 struct window {
@@ -40,8 +43,7 @@ typedef PPS_ARRAY(struct window) window_list;
 
 struct pps_selection {
     const struct pps_share *shares;
-    size_t count;
-    bool alone;
+    size_t count, ranks;
     /* By series: the keys of the targets that are known. */
     int64_t (*found)[TARGETS];
     /* Windows to narrow, those of the round in progress, and those that are small enough. */
@@ -73,7 +75,7 @@ static int64_t mask_of(const struct pps_selection *selection, const struct windo
 static bool is_small(const struct pps_selection *selection, const struct window *window)
 {
     return window->inside <= SMALL_WINDOW &&
-           (selection->alone || window->inside <= 1 + series_size(selection, window) / 16);
+           (selection->ranks == 1 || window->inside <= 1 + series_size(selection, window) / 16);
 }
 
 /* Takes the window over. False when out of memory. */
@@ -91,13 +93,14 @@ static bool file_window(struct pps_selection *selection, const struct window *wi
     return true;
 }
 
-struct pps_selection *pps_selection_create(const struct pps_share *shares, size_t count, bool alone)
+struct pps_selection *pps_selection_create(const struct pps_share *shares, size_t count,
+                                           size_t ranks)
 {
     struct pps_selection *selection = malloc(sizeof *selection);
 
     if (!selection)
         return NULL;
-    *selection = (struct pps_selection){.shares = shares, .count = count, .alone = alone};
+    *selection = (struct pps_selection){.shares = shares, .count = count, .ranks = ranks};
     selection->found = pps_array_zeroed(count, sizeof *selection->found);
 
     bool complete = selection->found != NULL;
@@ -146,19 +149,26 @@ static unsigned bit_length(uint64_t value)
     return value == 0 ? 0 : 64 - (unsigned)__builtin_clzll(value);
 }
 
+/* Every rank holds and sends every bin, so a window gets no more of them than a rank has samples in
+ * it: where those are few, another round is cheaper. */
+static unsigned bin_bits(const struct window *window, size_t windows, size_t ranks)
+{
+    uint64_t useful = MAX(window->inside / ranks, MIN(window->inside, CHEAP_BINS));
+    unsigned bits = bit_length(MIN(useful, ROUND_BINS / windows) / 2);
+
+    return MIN(MAX(bits, FEWEST_BIN_BITS), MOST_BIN_BITS);
+}
+
 /* Spaces the pivots of each window, and returns the number of bins. */
-static size_t lay_out_bins(window_list *windows)
+static size_t lay_out_bins(window_list *windows, size_t ranks)
 {
     size_t bins = 0;
 
     for (size_t i = 0; i < windows->count; i++) {
         struct window *window = &windows->items[i];
-        uint64_t affordable = ROUND_BINS / windows->count;
-        unsigned bits = bit_length((window->inside < affordable ? window->inside : affordable) / 2);
+        unsigned bits = bin_bits(window, windows->count, ranks);
         unsigned span_bits = bit_length(window->span);
 
-        bits = bits < FEWEST_BIN_BITS ? FEWEST_BIN_BITS : bits;
-        bits = bits > MOST_BIN_BITS ? MOST_BIN_BITS : bits;
         window->shift = span_bits > bits ? span_bits - bits : 0;
         window->offset = bins;
         bins += (window->span >> window->shift) + 1;
@@ -177,7 +187,7 @@ int pps_selection_count(struct pps_selection *selection, uint64_t **counts, size
     clear_windows(&selection->counted);
     selection->counted = selection->wide;
     selection->wide = (window_list){0};
-    *size = lay_out_bins(&selection->counted);
+    *size = lay_out_bins(&selection->counted, selection->ranks);
     if (*size == 0)
         return 0;
     if (!PPS_RESERVE(selection->counts, 2 * *size))

@@ -4,7 +4,8 @@
  * at first from min to max. In a round, every rank counts its samples between evenly spaced pivots
  * of each window, the counts are added over the ranks, and the window shrinks to the bin that holds
  * the order statistic. A window with one key is the answer, however many samples tie there. One
- * with few samples is sorted and sent to rank 0. There are at most 16 rounds, and most often 2.
+ * with few samples is sorted and sent to rank 0. There are at most 16 rounds, and most often 2
+ * or 3.
  *
  *     while (pps_selection_count(selection, &counts, &size, error) == 0 && size > 0) {
  *         add `counts` up over the ranks, in place
@@ -31,10 +32,10 @@ struct pps_share {
 
 struct pps_selection;
 
-/* Needs each series' count, min and max, and borrows `shares`. `alone` says that no other rank
- * takes part. NULL when out of memory. */
+/* Needs each series' count, min and max, and borrows `shares`. `ranks` is how many take
+ * part. NULL when out of memory. */
 struct pps_selection *pps_selection_create(const struct pps_share *shares, size_t count,
-                                           bool alone);
+                                           size_t ranks);
 /* Accepts NULL. */
 void pps_selection_destroy(struct pps_selection *selection);
 

@@ -98,7 +98,7 @@ static size_t select_and_check(void)
     struct pps_error error;
 
     for (size_t rank = 0; rank < ranks; rank++)
-        selections[rank] = pps_selection_create(team.shares[rank], team.count, ranks == 1);
+        selections[rank] = pps_selection_create(team.shares[rank], team.count, ranks);
     for (int rounds = 1; run_round(selections, ranks); rounds++)
         assert_in_range(rounds, 1, 16);
     for (size_t rank = 0; rank < ranks; rank++)
@@ -242,6 +242,26 @@ static void many_series_share_their_rounds(void **state)
     select_and_check();
 }
 
+/* Of 4,096 ranks, each has about 50 of these samples. */
+static void a_rank_with_few_samples_has_few_bins(void **state)
+{
+    uint64_t seed = 5;
+    uint64_t *counts;
+    size_t bins;
+    struct pps_error error;
+
+    (void)state;
+    team.ranks = MOST_RANKS;
+    add_random_series(ANY_INTEGER, MOST_SAMPLES, &seed);
+
+    struct pps_selection *selection = pps_selection_create(team.shares[0], 1, 4096);
+
+    assert_int_equal(pps_selection_count(selection, &counts, &bins, &error), 0);
+    assert_in_range(bins, 1, 64);
+    pps_selection_destroy(selection);
+    select_and_check();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +269,7 @@ int main(void)
         cmocka_unit_test(every_small_size_agrees_with_a_sort),
         cmocka_unit_test(large_series_agree_and_stay_on_their_ranks),
         cmocka_unit_test(many_series_share_their_rounds),
+        cmocka_unit_test(a_rank_with_few_samples_has_few_bins),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
