@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
@@ -216,8 +217,8 @@ void pps_fetcher_pause(struct pps_fetcher *fetcher)
 size_t pps_fetcher_stop_at(struct pps_fetcher *fetcher, size_t end)
 {
     pthread_mutex_lock(&fetcher->lock);
-    fetcher->end = end > fetcher->claimed ? end : fetcher->claimed;
-    end = fetcher->end;
+    end = MAX(end, fetcher->claimed);
+    fetcher->end = MIN(fetcher->end, end);
     pthread_mutex_unlock(&fetcher->lock);
     return end;
 }

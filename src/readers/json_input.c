@@ -1,6 +1,7 @@
 #include "readers/json_input.h"
 
 #include "base/json_parse.h"
+#include "base/span.h"
 
 #include <limits.h>
 #include <string.h>
@@ -66,11 +67,7 @@ static int parse_quoted(const char *text, int64_t *integer, struct pps_error *er
 
 size_t pps_json_line(const struct pps_input *input, size_t offset)
 {
-    size_t line = 1;
-
-    for (size_t i = 0; i < offset; i++)
-        line += input->data[i] == '\n';
-    return line;
+    return pps_line_at(input->data, input->data + offset);
 }
 
 int pps_json_load_at(const struct pps_input *input, size_t *offset, json_t **value,

@@ -46,6 +46,7 @@ command_tests = [
   'samples',
   'saved',
   'scaling',
+  'sharing',
   'slurm',
   'splitting',
   'square',
@@ -72,9 +73,9 @@ command_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-# The tests of faults preload the first two.
+# Tests preload these.
 preloads = []
-foreach name : ['fail_allocation', 'fail_io', 'yield_when_idle']
+foreach name : ['fail_allocation', 'fail_io', 'slow_rank', 'yield_when_idle']
   preloads += shared_module(name, name + '.c', name_prefix: '',
     dependencies: meson.get_compiler('c').find_library('dl', required: false),
     override_options: ['b_sanitize=none', 'b_lto=false'])

@@ -1,7 +1,9 @@
 #include "base/buffer.h"
 #include "base/index.h"
+#include "base/merge.h"
 #include "unit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void an_index_finds_every_position_of_a_hash(void **state)
@@ -82,12 +84,42 @@ static void a_failed_buffer_takes_nothing_more(void **state)
     pps_buffer_free(&buffer);
 }
 
+static int compare_numbers(const void *a, const void *b)
+{
+    return PPS_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void merging_sorts_as_qsort_does(void **state)
+{
+    enum { MOST = 200 };
+    uint64_t seed = 1;
+
+    (void)state;
+    for (size_t round = 0; round < 2000; round++) {
+        uint32_t merged[MOST];
+        uint32_t sorted[MOST];
+        size_t count = random_below(&seed, MOST);
+        uint32_t number = 0;
+
+        for (size_t i = 0; i < count; i++) {
+            bool jump = random_below(&seed, 1 + round % 100) == 0;
+
+            number = (uint32_t)(jump ? random_below(&seed, 500) : number + random_below(&seed, 3));
+            merged[i] = sorted[i] = number;
+        }
+        pps_merge_sort(merged, count, sizeof *merged, compare_numbers);
+        qsort(sorted, count, sizeof *sorted, compare_numbers);
+        assert_memory_equal(merged, sorted, count * sizeof *merged);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_index_finds_every_position_of_a_hash),
         cmocka_unit_test(a_hash_depends_on_its_seed_and_every_byte),
         cmocka_unit_test(formatted_text_of_any_length_arrives_whole),
+        cmocka_unit_test(merging_sorts_as_qsort_does),
         cmocka_unit_test(a_failed_buffer_takes_nothing_more),
     };
 

@@ -45,11 +45,17 @@ static void claims_only_papi_names(void **state)
 
 static bool takes_integer(const char *digits, int64_t *value)
 {
-    char text[32 + PPS_INPUT_PADDING] = {0};
-    const char *at = text;
-    int length = snprintf(text, sizeof text, "%s\"", digits);
+    enum { BEFORE = 16 };
+    char text[BEFORE + 32 + PPS_INPUT_PADDING] = {0};
+    const char *at = text + BEFORE;
+    const char *counter_at = at;
+    int length = snprintf(text, sizeof text, "9876543210987654%s\"", digits);
+    bool taken = pps_token_integer(&at, value);
+    int64_t counter = 0;
 
-    return pps_token_integer(&at, value) && at == text + length;
+    assert_int_equal(pps_token_counter(&counter_at, &counter), taken);
+    assert_true(counter_at == at && (!taken || counter == *value));
+    return taken && at == text + length;
 }
 
 static void reads_integers_of_every_length(void **state)

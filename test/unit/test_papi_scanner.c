@@ -1,11 +1,14 @@
 /* The scanner against Jansson, on random documents that are written once as PAPI would write them
  * and once as valid JSON. */
+#include "input/fetcher.h"
 #include "readers/papi/load.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -258,6 +261,79 @@ static void scanner_agrees_with_jansson(void **state)
     pps_papi_file_free(&parsed);
 }
 
+static struct pps_fetch_order describe(const void *name, size_t index)
+{
+    (void)index;
+    return (struct pps_fetch_order){"/proc/self/fd", name, NULL, PPS_FETCH_START};
+}
+
+/* Loads the text as a long file, and expects what it gives in one piece. True if the window did. */
+static bool agrees_through_window(const struct pps_buffer *text, int status)
+{
+    struct pps_papi_file slid = {0};
+    struct pps_papi_file whole = {0};
+    struct pps_input input = {.path = "rank_0"};
+    struct pps_input copy = input_of(text->data, text->size);
+    char *block = copy.data;
+    struct pps_error errors[2];
+    int descriptor = memfd_create("long", 0);
+    char name[16];
+
+    snprintf(name, sizeof name, "%d", descriptor);
+
+    struct pps_fetcher *fetcher =
+        pps_fetcher_create((struct pps_fetch_limits){.opens = 1}, describe, name);
+
+    assert_int_equal(write(descriptor, text->data, text->size), text->size);
+    assert_int_equal(pps_fetcher_get(fetcher, 0, 1, &input, errors), 0);
+    assert_non_null(input.window);
+    assert_int_equal(pps_papi_load(&slid, &input, &errors[0]), status);
+    assert_int_equal(pps_papi_load(&whole, &copy, &errors[1]), status);
+    if (status == 0)
+        assert_same_file(&slid, &whole);
+    else
+        assert_string_equal(errors[0].text, errors[1].text);
+    pps_papi_file_free(&slid);
+    pps_papi_file_free(&whole);
+    pps_fetcher_destroy(fetcher);
+    close(descriptor);
+    free(block);
+    return input.window != NULL;
+}
+
+static void write_long_document(struct pps_buffer *text, bool layout_7, const struct style *style)
+{
+    for (size_t start = text->size; text->size < (size_t)2 * PPS_INPUT_START;) {
+        json_t *document = random_document(layout_7, 2000);
+
+        text->size = start;
+        write_as_papi(text, document, 0, false, style);
+        json_decref(document);
+    }
+}
+
+static void a_window_changes_nothing(void **state)
+{
+    (void)state;
+    seed = 3;
+    for (int round = 0; round < 6; round++) {
+        struct pps_buffer text = {0};
+
+        pps_buffer_text(&text, round == 1 ? "\xef\xbb\xbf" : "");
+        write_long_document(&text, round % 3 > 0,
+                            &(struct style){round % 2 ? "\r\n" : "\n", 2, false});
+        assert_true(agrees_through_window(&text, 0));
+        /* Whatever follows the document must be seen, however far behind it. */
+        pps_buffer_repeat(&text, '\n', PPS_INPUT_START);
+        assert_false(agrees_through_window(&text, 0));
+        pps_buffer_text(&text, "{");
+        agrees_through_window(&text, -1);
+        text.size = PPS_INPUT_START + (round > 0 ? (size_t)below(PPS_INPUT_START - 10) : 0);
+        agrees_through_window(&text, -1);
+        pps_buffer_free(&text);
+    }
+}
+
 static void assert_refused(struct pps_papi_file *file, const char *text, size_t size,
                            const char *cause)
 {
@@ -305,6 +381,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scanner_agrees_with_jansson),
+        cmocka_unit_test(a_window_changes_nothing),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
     };
 

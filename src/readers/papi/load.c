@@ -1,21 +1,13 @@
 #include "readers/papi/load.h"
 
 #include "base/limits.h"
+#include "base/span.h"
 #include "readers/json_input.h"
 #include "readers/papi/document.h"
 #include "readers/papi/scanner.h"
 #include "readers/papi/tokens.h"
 
 #include <ctype.h>
-
-static size_t line_of(const struct pps_input *input, const char *position)
-{
-    size_t line = 1;
-
-    for (const char *at = input->data; at < position; at++)
-        line += *at == '\n';
-    return line;
-}
 
 /* The scanner stopped on the last line, and that cannot be the end of a document. */
 static bool is_cut_short(const struct pps_input *input, const char *stop)
@@ -48,11 +40,11 @@ static int correct_cause(const struct pps_input *input, const char *stop, size_t
                          struct pps_error *error)
 {
     const char *second = find_second_header(input);
-    size_t line = line_of(input, stop);
+    size_t line = pps_line_at(input->data, stop);
     size_t shown = strcspn(stop, "\r\n");
 
     if (second)
-        return pps_error_set(error, PPS_JSON_SECOND_DOCUMENT, line_of(input, second) - 1);
+        return pps_error_set(error, PPS_JSON_SECOND_DOCUMENT, pps_line_at(input->data, second) - 1);
     if (line > jansson_line)
         return pps_error_set(error, "line %zu: not what PAPI writes, at '%.*s'", line,
                              shown < 40 ? (int)shown : 40, stop);
@@ -66,9 +58,9 @@ static int load_declined(struct pps_papi_file *file, const struct pps_input *inp
     size_t line;
 
     if (scan.outcome == PPS_PAPI_STOPPED && is_cut_short(input, scan.stop))
-        return pps_error_set(error, PPS_JSON_CUT_SHORT, line_of(input, scan.stop));
+        return pps_error_set(error, PPS_JSON_CUT_SHORT, pps_line_at(input->data, scan.stop));
     if (scan.outcome == PPS_PAPI_MORE_TEXT && *scan.stop == '{')
-        return pps_error_set(error, PPS_JSON_SECOND_DOCUMENT, line_of(input, scan.stop));
+        return pps_error_set(error, PPS_JSON_SECOND_DOCUMENT, pps_line_at(input->data, scan.stop));
     if (pps_json_load(input, &document, &line, error) == 0)
         return pps_papi_take_document(file, document, error);
     if (error->fatal || scan.outcome == PPS_PAPI_OTHER_SHAPE)
@@ -82,7 +74,7 @@ static int take_rank_from_name(struct pps_input *input, struct pps_error *error)
 {
     const char *name = basename(input->path);
 
-    if (strncmp(name, "rank_", strlen("rank_")) != 0)
+    if (!pps_starts_with(name, "rank_"))
         return 0;
 
     const char *label = name + strlen("rank_");

@@ -1,6 +1,7 @@
 #include "readers/papi/reader.h"
 
 #include "base/limits.h"
+#include "base/span.h"
 #include "readers/papi/load.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ struct state {
 
 static bool claims(const char *name, struct pps_name_facts *facts)
 {
-    if (strncmp(name, "rank_", strlen("rank_")) != 0)
+    if (!pps_starts_with(name, "rank_"))
         return false;
 
     const char *label = name + strlen("rank_");
