@@ -18,6 +18,8 @@ static int previous_rank(const struct pps_team *team)
     return (team->rank > 0 ? team->rank : team->size) - 1;
 }
 
+/* The analyser follows a request neither from call to call nor into MPI_Waitany. */
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
 static void await_question(struct pps_neighbours *neighbours)
 {
     MPI_Irecv(NULL, 0, MPI_BYTE, next_rank(neighbours->team), QUESTION_TAG, neighbours->team->comm,
@@ -87,3 +89,4 @@ bool pps_neighbours_ask(struct pps_neighbours *neighbours, struct pps_buffer *wo
         pps_team_receive(team, previous_rank(team), work);
     return granted;
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

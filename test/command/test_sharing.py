@@ -20,11 +20,12 @@ def papi_run(directory):
 
 class Sharing(harness.TestCase):
     def with_slow_rank(self, *args, ranks, slow, status=0):
-        """Checks the output against one process's. Returns it, and the (rank, file) of each open."""
+        """Returns the output, which must be one process's, and each open's (rank, file)."""
         log = self.write("opens", "")
         inherited = os.environ.get("LD_PRELOAD", "")
         launched = self.run_command(
-            f"SLOW_RANK={slow}", f"LD_PRELOAD={harness.BUILD}/test/command/slow_rank.so {inherited}",
+            f"LD_PRELOAD={harness.BUILD}/test/command/slow_rank.so {inherited}",
+            f"SLOW_RANK={slow}",
             "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0", harness.PARPROFSUM,
             "run", *args, program="env", ranks=ranks, status=status)
         self.assertEqual(launched.stdout, self.run_command("run", *args, status=status).stdout)
@@ -71,7 +72,8 @@ class Sharing(harness.TestCase):
     def test_the_parts_of_a_rank_stay_together(self):
         for rank in range(40):
             for thread in range(3):
-                self.write(f"run/{hpcrun_files.name(rank, thread)}", hpcrun_files.busy(1 + rank % 4))
+                self.write(f"run/{hpcrun_files.name(rank, thread)}",
+                           hpcrun_files.busy(1 + rank % 4))
         _, opens = self.with_slow_rank("-fjson", "--opens=1", ranks=3, slow=2)
         self.assert_helped(opens, 3, 2)
         self.assertEqual(len({(rank, name.split("-")[1]) for rank, name in opens}), 40)
@@ -79,7 +81,8 @@ class Sharing(harness.TestCase):
     def test_ranks_that_files_state_in_another_order(self):
         for number in range(FILES):
             root = arbor_files.node("total", 1.0 + number % 3)
-            self.write(f"run/profile_{number}.json", arbor_files.profile(number * 7 % FILES, FILES, root))
+            self.write(f"run/profile_{number}.json",
+                       arbor_files.profile(number * 7 % FILES, FILES, root))
         _, opens = self.with_slow_rank("-fhtml", "--opens=1", ranks=2, slow=1)
         self.assert_helped(opens, 2, 1)
 
