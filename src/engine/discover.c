@@ -291,6 +291,8 @@ int pps_plan_found_nothing(const struct pps_plan *plan, const char *const *paths
 static int finish(struct discovery *discovery, int status, struct pps_error *error)
 {
     if (status == 0)
+        status = pps_buffer_check(&discovery->path, error);
+    if (status == 0)
         status = pps_plan_add_whole_runs(discovery->plan, &discovery->candidates, error);
     if (status == 0)
         status = add_prefixes_to_names(discovery, error);
