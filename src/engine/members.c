@@ -46,11 +46,11 @@ struct pass {
 /* Fails for a file whose content cannot be had. */
 static int check_order(const struct order *order, struct pps_error *error)
 {
-    if (order->member == PPS_NONE)
-        return pps_error_set(error, "a link to a file that is not in the archive");
     if (order->size > PPS_MAX_FILE_SIZE)
         return pps_error_set(error, "larger than the limit of %d GiB for a file in an archive",
                              (int)(PPS_MAX_FILE_SIZE >> 30));
+    if (order->member == PPS_NONE)
+        return pps_error_set(error, "a link to a file that is not in the archive");
     return 0;
 }
 
@@ -72,11 +72,14 @@ static int add_order(struct pass *pass, struct pps_job *job, uint32_t file, stru
 
     const struct pps_catalogue_entry *entry =
         pps_catalogue_find(members->catalogue, path + strlen(members->root) + 1);
+    /* Its header has settled the matter, unless its start may show that it is no profile. */
+    bool refused = entry->size > PPS_MAX_FILE_SIZE && !pps_plan_file(plan, file)->tentative;
+    uint32_t member = refused ? PPS_NONE : entry->member;
     uint32_t position = (uint32_t)pass->orders.count;
     bool joins = position > 0 && is_same_bundle(plan, &pass->orders.items[position - 1], job, file);
 
     if ((!joins && !PPS_PUSH(pass->bundles, (struct bundle){.first = position})) ||
-        !PPS_PUSH(pass->orders, (struct order){entry->member, file, entry->size, job,
+        !PPS_PUSH(pass->orders, (struct order){member, file, entry->size, job,
                                                (uint32_t)pass->bundles.count - 1, NULL, NULL}))
         return pps_error_memory(error);
     pass->bundles.items[pass->bundles.count - 1].count++;
@@ -122,9 +125,10 @@ static int serve_all(struct pass *pass, struct pps_error *error)
     for (uint32_t i = 0; i < count; i++)
         pass->queue[i] = i;
     qsort_r(pass->queue, count, sizeof *pass->queue, compare_by_member, pass->orders.items);
-    if (pps_archive_pass(pass->members->archive, serve_member, pass, error) < 0)
+    if (pass->orders.items[pass->queue[0]].member != PPS_NONE &&
+        pps_archive_pass(pass->members->archive, serve_member, pass, error) < 0)
         return -1;
-    /* What is left are the links that lead nowhere. */
+    /* What is left are the links that lead nowhere, and the members that are too large. */
     for (; pass->served < count; pass->served++) {
         struct order *order = &pass->orders.items[pass->queue[pass->served]];
 
