@@ -51,7 +51,11 @@ void pps_square_say(const struct pps_square *square, const char *format, ...)
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     pps_text_printable(&shown, line, strlen(line));
-    puts(pps_buffer_string(&shown));
+    /* Out of memory, plain ASCII will do. */
+    for (char *byte = line; shown.failed && *byte; byte++)
+        if (*byte < ' ' || *byte > '~')
+            *byte = '?';
+    puts(shown.failed ? line : pps_buffer_string(&shown));
     fflush(stdout);
     pps_buffer_free(&shown);
 }
