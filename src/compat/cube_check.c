@@ -122,8 +122,10 @@ int pps_cube_check(const struct pps_team *team, const struct pps_cube_check_requ
                         tallies[test].total);
     }
 
-    int status = leads && request->output ? pps_subcommand_save(request->output, &text, error) : 0;
+    int status = pps_console_flush(error);
 
+    if (status == 0 && leads && request->output)
+        status = pps_subcommand_save(request->output, &text, error);
     pps_buffer_free(&text);
     return pps_team_agree(team, status, error);
 }

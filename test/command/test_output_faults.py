@@ -9,8 +9,7 @@ class EveryCommand(harness.TestCase):
     def assert_survives(self, name, ranks):
         command = Command(self, name, ranks, "fail_io")
         faults = {}
-        # cube check publishes its report before it looks at standard output.
-        if command.clean.stdout and name != "check":
+        if command.clean.stdout:
             faults["closed-pipe"] = ((1,), "standard output: Broken pipe")
         if command.new:
             faults["full"] = ((1,), "No space left on device")
