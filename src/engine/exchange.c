@@ -249,7 +249,11 @@ void pps_team_receive(const struct pps_team *team, int from, struct pps_buffer *
 
     MPI_Recv(&size, 1, MPI_UINT64_T, from, 0, team->comm, MPI_STATUS_IGNORE);
     message->failed |= size == failed_size;
-    resize(message, size);
+    /* An empty message dismisses a rank. It must not fail, since no one awaits an answer. */
+    if (size == 0)
+        message->size = 0;
+    else
+        resize(message, size);
 
     int wanted = !message->failed;
 

@@ -55,6 +55,11 @@ class Memory(harness.TestCase):
         self.assertTrue(sweep.fail(0, 2))
         self.assertTrue(sweep.fail(2, 2))
 
+    def test_in_the_last_allocation_of_a_rank_that_serves_the_first(self):
+        for name in ("writers", "papi_detail"):
+            sweep = Sweep(self, name, 4)
+            sweep.fail(2, sweep.counts[2])
+
 
 if __name__ == "__main__":
     harness.main()
