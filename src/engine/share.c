@@ -154,6 +154,9 @@ static int read_file(struct pps_share *share, struct stretch *stretch, uint32_t 
     int status =
         pps_fetcher_get(share->fetcher, number, horizon(share->plan, stretch), &input, error);
 
+    /* Names lie in the order of the listing, so the next is far from this one. */
+    if (number + 1 < stretch->end)
+        __builtin_prefetch(pps_plan_name(share->listed, number + 1));
     help_neighbour(share);
     if (input.window) {
         input.window->on_slide = help_neighbour;
