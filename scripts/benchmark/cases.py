@@ -80,6 +80,7 @@ CASES = [
          Workload("papi-lopsided", papi.generate_lopsided, files=20_000), [
              throughput(ONE_THREAD, at_least=700),
              throughput(parprofsum(ranks=2), at_least=700),
+             throughput(read_floor()),
              scaling(parprofsum(ranks=1), parprofsum(ranks=2)),
          ]),
     Case("papi-million", "PAPI, a million files",

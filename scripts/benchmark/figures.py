@@ -44,7 +44,7 @@ def cost_per_byte(ours: Command, other: Command, at_most: float) -> Figure:
                   lambda results: pace(results, ours) / pace(results, other), at_most=at_most)
 
 
-def throughput(ours: Command, at_least: float) -> Figure:
+def throughput(ours: Command, at_least: Optional[float] = None) -> Figure:
     ranks = ours.ranks or 1
     wording = "{:.0f} MB/s" + (" a rank, MPI's start-up aside" if ours.ranks else "")
     return Figure(wording, (ours, *_idle(ours)),
