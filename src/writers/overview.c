@@ -88,11 +88,25 @@ size_t pps_overview_folder(const struct pps_summary *summary)
     return length;
 }
 
+/* Runs are in the order of their names. */
+static bool has_namesakes(const struct pps_summary *summary)
+{
+    for (size_t i = 1; i < summary->runs.count; i++)
+        if (strcmp(summary->runs.items[i - 1].name, summary->runs.items[i].name) == 0)
+            return true;
+    return false;
+}
+
 void pps_overview_table(struct pps_grid *grid, const struct pps_summary *summary)
 {
-    static const struct pps_grid_column columns[] = {
-        {"format", 1, 0},    {"ranks", 5, 0},         {"time", 7, 0},    {"imbal.", 4, 0},
-        {"in region", 2, 0}, {"worst finding", 3, 0}, {"problems", 6, 0}};
+    /* Only the format tells apart the runs of one folder. */
+    const struct pps_grid_column columns[] = {{"format", has_namesakes(summary) ? 8 : 1, 0},
+                                              {"ranks", 5, 0},
+                                              {"time", 7, 0},
+                                              {"imbal.", 4, 0},
+                                              {"in region", 2, 0},
+                                              {"worst finding", 3, 0},
+                                              {"problems", 6, 0}};
     size_t folder = pps_overview_folder(summary);
 
     grid->heading = "run";

@@ -2,6 +2,7 @@
 
 import re
 
+import arbor_files
 import harness
 import small_run
 from papi_files import Call, layout7, write_run
@@ -15,6 +16,14 @@ class Overview(harness.TestCase):
 
     def rows(self, text):
         return [line.split() for line in text.splitlines() if " papi " in line]
+
+    def test_a_narrow_overview_still_tells_apart_the_runs_of_one_folder(self):
+        self.campaign("a", "b", "c", "d")
+        self.assertEqual(self.rows(self.run_command("c", env={"COLUMNS": 40}).stdout), [])
+        self.write("c/a/profile_0.json", arbor_files.profile(0, 1, arbor_files.node("total", 1.0)))
+        lines = self.run_command("c", env={"COLUMNS": 40}).stdout.splitlines()
+        self.assertEqual([line.split()[1] for line in lines if line.startswith("a ")],
+                         ["arbor", "papi"])
 
     def test_a_line_for_each_run_and_a_broken_run_costs_only_itself(self):
         self.campaign("a", "b", "c")
