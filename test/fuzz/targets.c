@@ -23,11 +23,6 @@ bool fuzz_succeeded(int status, struct pps_error *error)
     return status == 0;
 }
 
-static bool fuzz_papi(struct fuzz_bytes bytes)
-{
-    return fuzz_read("papi", "rank_000001.json", bytes);
-}
-
 static bool fuzz_arbor(struct fuzz_bytes bytes)
 {
     bool is_profile = fuzz_read("arbor", "profile_0.json", bytes);
