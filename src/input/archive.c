@@ -96,7 +96,7 @@ static bool is_past_limit(const struct pps_archive *archive)
     return archive_filter_bytes(archive->reader, 0) > (la_int64_t)PPS_MAX_ARCHIVE_SIZE;
 }
 
-/* Describes libarchive's last failure. */
+/* Describes libarchive's last failure. errno was cleared before the call that failed. */
 static int failure(const struct pps_archive *archive, struct pps_error *error)
 {
     /* Neither library says so in every place where it can happen. */
@@ -213,6 +213,9 @@ static int visit_members(struct pps_archive *archive, pps_member_visitor *visit,
 {
     for (uint32_t number = 0;; number++) {
         struct archive_entry *entry;
+
+        errno = 0;
+
         int result = archive_read_next_header(archive->reader, &entry);
 
         if (result == ARCHIVE_EOF)
@@ -258,6 +261,7 @@ int pps_archive_pass(struct pps_archive *archive, pps_member_visitor *visit, voi
 
 int pps_archive_read(struct pps_archive *archive, char *bytes, size_t size, struct pps_error *error)
 {
+    errno = 0;
     for (size_t done = 0; done < size;) {
         la_ssize_t got = archive_read_data(archive->reader, bytes + done, size - done);
 
