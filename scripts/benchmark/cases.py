@@ -39,6 +39,7 @@ PAPI = Workload("papi", papi.generate, files=100_000)
 PAPI_SCRIPT = original("papi_hl_output_writer.py", "--source")
 PAPI_DUCKDB = duckdb("duckdb-peer.sql")
 PAPI_SMALL = replace(PAPI, files=20_000)
+TENTH = Workload("papi-repeating", papi.generate_repeating, files=100_000)
 DENSE = on_workload(ALONE, "dense workload",
                     Workload("papi-dense", partial(papi.generate_wide, groups=1), files=1_000))
 
@@ -84,8 +85,8 @@ CASES = [
              scaling(parprofsum(ranks=1), parprofsum(ranks=2)),
          ]),
     Case("papi-million", "PAPI, a million files",
-         Workload("papi-repeating", papi.generate_repeating, files=1_000_000), [
-             *(cost(parprofsum(ranks=ranks), on_workload(parprofsum(ranks=ranks), "tenth", PAPI),
+         replace(TENTH, files=1_000_000), [
+             *(cost(parprofsum(ranks=ranks), on_workload(parprofsum(ranks=ranks), "tenth", TENTH),
                     at_most=11) for ranks in (None, 2)),
              root_memory(parprofsum(ranks=2), at_most=1.5),
          ]),
