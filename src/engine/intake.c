@@ -81,7 +81,7 @@ int pps_intake_take(struct pps_intake *intake, struct pps_job *job, const struct
     return pps_sink_commit(intake->sink, number, error);
 }
 
-/* Shares are equal, so rank 0's pace stands for all, and progress costs no message. */
+/* Shares start out equal, so rank 0's count is an estimate for all, and costs no message. */
 void pps_intake_count_file(struct pps_intake *intake)
 {
     const struct pps_plan *plan = intake->plan;

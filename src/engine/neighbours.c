@@ -8,14 +8,21 @@ enum { QUESTION_TAG = 1, ANSWER_TAG };
 
 static const double seconds_between_looks = 1e-3;
 
+/* Ranks that are close share a node, and so its troubles. A step of half the team leaves the node,
+ * and an odd one also does where ranks are dealt to the nodes in turn. */
+static int step(const struct pps_team *team)
+{
+    return team->size / 2 | 1;
+}
+
 static int next_rank(const struct pps_team *team)
 {
-    return (team->rank + 1) % team->size;
+    return (team->rank + step(team)) % team->size;
 }
 
 static int previous_rank(const struct pps_team *team)
 {
-    return (team->rank > 0 ? team->rank : team->size) - 1;
+    return (team->rank - step(team) + team->size) % team->size;
 }
 
 /* The analyser follows a request neither from call to call nor into MPI_Waitany. */

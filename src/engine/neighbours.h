@@ -1,4 +1,4 @@
-/* Asking for work. The ranks of a team form a ring, in which each asks the one before it until it
+/* Asking for work. The ranks of a team stand in rings, and each asks the one before it until it
  * is refused. No rank waits for longer than its neighbour takes between two looks. */
 #ifndef PPS_ENGINE_NEIGHBOURS_H
 #define PPS_ENGINE_NEIGHBOURS_H

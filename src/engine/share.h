@@ -1,8 +1,8 @@
 /* The source that is the file system: a rank's share of the files.
  *
  * The plan makes shares equal by count, since sizes would cost a stat each. So a rank that is done
- * takes over half of what its neighbour has left, again and again. That evens out large files and
- * slow disks, and leaves a rank's files in no order but that within each stretch. */
+ * takes over half of what its neighbour has left, again and again. So a large file or a slow node
+ * holds up fewer files, and a rank's files are in no order but that within each stretch. */
 #ifndef PPS_ENGINE_SHARE_H
 #define PPS_ENGINE_SHARE_H
 

@@ -1,5 +1,5 @@
 /* Reading a long file a stretch at a time, so that a scanner finds its bytes in the processor's
- * cache, and memory does not follow the file's size. */
+ * cache, and the whole text is never in memory. */
 #ifndef PPS_INPUT_WINDOW_H
 #define PPS_INPUT_WINDOW_H
 

@@ -44,6 +44,11 @@ class Sharing(harness.TestCase):
                 self.assertEqual(sorted(name for _, name in opens),
                                  sorted(os.listdir(self.scratch / "run")))
 
+    def test_the_helper_is_far_from_the_slow_rank(self):
+        papi_run(self.scratch / "run")
+        _, opens = self.with_slow_rank("-fjson", "--opens=1", ranks=6, slow=0)
+        self.assertIn((3, "rank_000019.json"), opens)
+
     def test_files_that_threads_have_begun_are_not_handed_over(self):
         write_run(self.scratch / "run", dict.fromkeys(range(800), small_run.rank_file(2)))
         _, opens = self.with_slow_rank("-fjson", ranks=2, slow=0)
