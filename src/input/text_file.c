@@ -2,7 +2,6 @@
 
 #include "input/file.h"
 
-
 int pps_text_file_read(const char *path, struct pps_buffer *text, struct pps_error *error)
 {
     struct pps_buffer content = {0};
