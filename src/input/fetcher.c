@@ -33,8 +33,8 @@ struct slot {
     size_t size;
     /* Open, if the file is only begun. */
     int descriptor;
-    /* How many microseconds it took to fill. */
-    int64_t wait;
+    /* How many seconds it took to fill. */
+    double wait;
 };
 
 struct pps_fetcher {
@@ -76,11 +76,6 @@ struct pps_fetcher *pps_fetcher_create(struct pps_fetch_limits limits, pps_fetch
     return fetcher;
 }
 
-static int64_t microseconds(void)
-{
-    return (int64_t)(pps_clock_seconds() * 1e6);
-}
-
 static struct slot fill(struct pps_folder *folder, struct pps_fetch_order order, char *data)
 {
     struct slot slot = {UNTOUCHED, data, 0, -1, 0};
@@ -118,11 +113,11 @@ static void work(struct pps_fetcher *fetcher, struct pps_folder *folder)
     fetcher->slots[index % SLOTS].state = PENDING;
     pthread_mutex_unlock(&fetcher->lock);
 
-    int64_t start = microseconds();
+    double start = pps_clock_seconds();
     struct slot slot = fill(folder, fetcher->list(fetcher->context, index),
                             fetcher->memory + index % SLOTS * SLOT_BYTES);
 
-    slot.wait = microseconds() - start;
+    slot.wait = pps_clock_seconds() - start;
     pthread_mutex_lock(&fetcher->lock);
     fetcher->slots[index % SLOTS] = slot;
     if (index == fetcher->next)
@@ -246,9 +241,9 @@ static struct slot take(struct pps_fetcher *fetcher, size_t index, size_t end)
 
 /* The wait is that of whichever thread opened the file. The caller's own would not do: beside one
  * thread, it finds every other file ready, however slow the opens are. */
-static void note_wait(struct pps_fetcher *fetcher, int64_t wait)
+static void note_wait(struct pps_fetcher *fetcher, double wait)
 {
-    fetcher->slow_streak = wait >= SLOW_OPEN ? fetcher->slow_streak + 1 : 0;
+    fetcher->slow_streak = wait * 1e6 >= SLOW_OPEN ? fetcher->slow_streak + 1 : 0;
     if (fetcher->slow_streak >= SLOW_STREAK && !fetcher->tried_all) {
         fetcher->tried_all = true;
         add_threads(fetcher, MOST_THREADS);
@@ -258,7 +253,7 @@ static void note_wait(struct pps_fetcher *fetcher, int64_t wait)
 /* Turns a slot that is not whole into a descriptor, or a size. Returns -1 and sets errno. */
 static int begin(struct pps_fetcher *fetcher, struct pps_fetch_order order, struct slot *slot)
 {
-    int64_t start = microseconds();
+    double start = pps_clock_seconds();
     int status;
 
     if (order.what == PPS_FETCH_SIZE) {
@@ -267,7 +262,7 @@ static int begin(struct pps_fetcher *fetcher, struct pps_fetch_order order, stru
     } else {
         status = slot->descriptor = pps_folder_open(&fetcher->folder, order.folder, order.name);
     }
-    slot->wait = microseconds() - start;
+    slot->wait = pps_clock_seconds() - start;
     return status;
 }
 
@@ -282,29 +277,20 @@ static void close_window(struct pps_fetcher *fetcher)
 static int finish(struct pps_fetcher *fetcher, struct pps_fetch_order order, struct slot slot,
                   struct pps_input *input, struct pps_error *error)
 {
-    struct pps_buffer *content = &fetcher->content;
+    struct pps_window *window = &fetcher->window;
 
-    fetcher->window = (struct pps_window){.descriptor = slot.descriptor, .content = content};
-    content->size = 0;
-    pps_buffer_add(content, slot.data, slot.size);
-    if (pps_file_read_up_to(slot.descriptor, PPS_INPUT_START, content, error) < 0)
+    *window = (struct pps_window){.descriptor = slot.descriptor, .content = &fetcher->content};
+    window->content->size = 0;
+    pps_buffer_add(window->content, slot.data, slot.size);
+    if (pps_window_fill(window, PPS_INPUT_START, input, error) < 0 ||
+        pps_input_check(input, order.wanted, error) < 0)
         return -1;
-    input->data = content->data;
-    input->size = content->size;
-    if (pps_input_check(input, order.wanted, error) < 0)
-        return -1;
-    if (content->size < PPS_INPUT_START)
+    if (window->at_end)
         return 0;
-    if (order.what == PPS_FETCH_START) {
-        input->window = &fetcher->window;
-        return 0;
-    }
-
-    int status = pps_file_read_up_to(slot.descriptor, SIZE_MAX, content, error);
-
-    input->data = content->data;
-    input->size = content->size;
-    return status;
+    if (order.what != PPS_FETCH_START)
+        return pps_window_fill(window, SIZE_MAX, input, error);
+    input->window = window;
+    return 0;
 }
 
 int pps_fetcher_get(struct pps_fetcher *fetcher, size_t index, size_t end, struct pps_input *input,

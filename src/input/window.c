@@ -6,6 +6,17 @@
 /* A stat is the costly call on Lustre, so a file's size is checked only once it is this long. */
 enum { UNCHECKED_BYTES = 1 << 24 };
 
+int pps_window_fill(struct pps_window *window, size_t most, struct pps_input *input,
+                    struct pps_error *error)
+{
+    if (pps_file_read_up_to(window->descriptor, most, window->content, error) < 0)
+        return -1;
+    window->at_end = window->content->size < most;
+    input->data = window->content->data;
+    input->size = window->content->size;
+    return 0;
+}
+
 bool pps_input_slide(struct pps_input *input, const char *keep)
 {
     struct pps_window *window = input->window;
@@ -20,13 +31,8 @@ bool pps_input_slide(struct pps_input *input, const char *keep)
     window->offset += dropped;
     content->size -= dropped;
     memmove(content->data, keep, content->size);
-    if ((check && pps_file_measure(window->descriptor, &size, &error) < 0) ||
-        pps_file_read_up_to(window->descriptor, PPS_INPUT_START, content, &error) < 0)
-        return false;
-    window->at_end = content->size < PPS_INPUT_START;
-    input->data = content->data;
-    input->size = content->size;
-    return true;
+    return (!check || pps_file_measure(window->descriptor, &size, &error) == 0) &&
+           pps_window_fill(window, PPS_INPUT_START, input, &error) == 0;
 }
 
 int pps_input_read_whole(struct pps_input *input, struct pps_error *error)
@@ -40,9 +46,5 @@ int pps_input_read_whole(struct pps_input *input, struct pps_error *error)
         return -1;
     if (lseek(window->descriptor, 0, SEEK_SET) < 0)
         return pps_file_failure("read", error);
-    if (pps_file_read_up_to(window->descriptor, SIZE_MAX, window->content, error) < 0)
-        return -1;
-    input->data = window->content->data;
-    input->size = window->content->size;
-    return 0;
+    return pps_window_fill(window, SIZE_MAX, input, error);
 }

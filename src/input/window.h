@@ -23,6 +23,10 @@ static inline bool pps_input_at_end(const struct pps_input *input)
     return !input->window || input->window->at_end;
 }
 
+/* Reads on until `most` bytes are in view or the file ends, and makes them the input's data. */
+int pps_window_fill(struct pps_window *window, size_t most, struct pps_input *input,
+                    struct pps_error *error);
+
 /* Drops the input's bytes before `keep`, and reads on, so that the data start with those kept.
  * False if that fails, in which case pps_input_read_whole tells why. */
 bool pps_input_slide(struct pps_input *input, const char *keep);
