@@ -15,10 +15,10 @@ struct layout {
     double all_seconds;
 };
 
-struct pps_score_number pps_score_size(uint64_t bytes)
+struct pps_label pps_score_size(uint64_t bytes)
 {
     static const char *const units[] = {" bytes", "kB", "MB", "GB", "TB"};
-    struct pps_score_number number;
+    struct pps_label number;
     size_t unit = 0;
 
     for (; bytes > 4096 && unit + 1 < PPS_COUNT(units); unit++)
@@ -27,9 +27,9 @@ struct pps_score_number pps_score_size(uint64_t bytes)
     return number;
 }
 
-struct pps_score_number pps_score_count(uint64_t count)
+struct pps_label pps_score_count(uint64_t count)
 {
-    struct pps_score_number number = {0}, digits;
+    struct pps_label number = {0}, digits;
     int length = snprintf(digits.text, sizeof digits.text, "%" PRIu64, count);
 
     for (int from = 0, to = 0; from < length; from++) {

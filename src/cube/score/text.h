@@ -2,17 +2,13 @@
 #ifndef PPS_CUBE_SCORE_TEXT_H
 #define PPS_CUBE_SCORE_TEXT_H
 
+#include "base/units.h"
 #include "cube/score/tally.h"
 
-/* Room for 2^64 with its commas. */
-struct pps_score_number {
-    char text[32];
-};
-
 /* Rounded up, as "4097kB". */
-struct pps_score_number pps_score_size(uint64_t bytes);
+struct pps_label pps_score_size(uint64_t bytes);
 /* As "1,234,567". */
-struct pps_score_number pps_score_count(uint64_t count);
+struct pps_label pps_score_count(uint64_t count);
 
 /* What SCOREP_TOTAL_MEMORY must be for a trace with that row of ALL. */
 uint64_t pps_score_memory(const struct pps_score_plan *plan, const struct pps_score_row *all);
