@@ -1,6 +1,7 @@
 #include "analysis/missing_ranks.h"
 
 #include "analysis/verdict.h"
+#include "base/merge.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,14 +15,17 @@ struct gaps {
     struct pps_buffer names;
 };
 
-static int compare_ranks(const void *a, const void *b)
+static int compare_claims(const void *left, const void *right)
 {
-    return PPS_COMPARE(((const struct pps_claim *)a)->rank, ((const struct pps_claim *)b)->rank);
+    const struct pps_claim *a = left;
+    const struct pps_claim *b = right;
+
+    return a->rank != b->rank ? PPS_COMPARE(a->rank, b->rank) : PPS_COMPARE(a->file, b->file);
 }
 
 void pps_claims_sort(struct pps_claim *claims, size_t count)
 {
-    pps_array_sort(claims, count, sizeof *claims, compare_ranks);
+    pps_merge_sort(claims, count, sizeof *claims, compare_claims);
 }
 
 static void add_gap(struct gaps *gaps, uint64_t first, uint64_t end)

@@ -5,7 +5,7 @@
 #include "model/store.h"
 #include "model/summary.h"
 
-/* By rank. */
+/* By rank, then by file. */
 void pps_claims_sort(struct pps_claim *claims, size_t count);
 
 /* Adds a note if the run has a rank of `expected` or above (0: any number). Of a run that was

@@ -21,14 +21,6 @@ struct census {
     struct pps_buffer path;
 };
 
-static int compare_claims(const void *left, const void *right)
-{
-    const struct pps_claim *a = left;
-    const struct pps_claim *b = right;
-
-    return a->rank != b->rank ? PPS_COMPARE(a->rank, b->rank) : PPS_COMPARE(a->file, b->file);
-}
-
 static int compare_files(const void *a, const void *b)
 {
     return PPS_COMPARE(((const struct pps_claim *)a)->file, ((const struct pps_claim *)b)->file);
@@ -88,7 +80,7 @@ static void count_claims(struct pps_run *run, struct pps_claim *claims, size_t c
         run->files += i == 0 || claims[i].file != claims[i - 1].file;
         run->locations += claims[i].locations;
     }
-    pps_merge_sort(claims, count, sizeof *claims, compare_claims);
+    pps_claims_sort(claims, count);
     for (size_t i = 0; i < count; i++)
         run->ranks += i == 0 || claims[i].rank != claims[i - 1].rank;
 }
