@@ -7,6 +7,7 @@ import arbor_files
 import harness
 import hpcrun_files
 import small_run
+from every_command import preloaded
 from papi_files import write_run
 
 FILES = 120
@@ -22,12 +23,8 @@ class Sharing(harness.TestCase):
     def with_slow_rank(self, *args, ranks, slow, status=0):
         """Returns the output, which must be one process's, and each open's (rank, file)."""
         log = self.write("opens", "")
-        inherited = os.environ.get("LD_PRELOAD", "")
-        launched = self.run_command(
-            f"LD_PRELOAD={harness.BUILD}/test/command/slow_rank.so {inherited}",
-            f"SLOW_RANK={slow}",
-            "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0", harness.PARPROFSUM,
-            "run", *args, program="env", ranks=ranks, status=status)
+        launched = self.run_command(*preloaded("slow_rank", {"SLOW_RANK": slow}), "run", *args,
+                                    program="env", ranks=ranks, status=status)
         self.assertEqual(launched.stdout, self.run_command("run", *args, status=status).stdout)
         opens = [line.split() for line in log.read_text().splitlines()]
         return launched.stdout, [(int(rank), name) for rank, name in opens]
