@@ -7,6 +7,7 @@
 #include "readers/comb/name.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #define COMMAND "combine-output"
@@ -28,6 +29,8 @@ struct combiner {
     /* The run that is being added up, or NULL; its name, and the path of its output. */
     struct pps_combined *merge;
     struct pps_buffer run, output;
+    /* The outputs of the runs so far. None is published before all are written. */
+    PPS_ARRAY(struct pps_output_file *) staged;
     /* What the output lacks, and lines that were passed over. */
     pps_problems gaps, strays;
 };
@@ -71,13 +74,23 @@ static int check_replaceable(const char *path, struct pps_error *error)
     return status;
 }
 
-static int write_output(const struct pps_combined *merge, const char *path, struct pps_error *error)
+static int stage_output(struct combiner *combiner, struct pps_error *error)
 {
+    const char *path = pps_buffer_string(&combiner->output);
+
+    if (check_replaceable(path, error) < 0)
+        return -1;
+
+    struct pps_output_file *file = calloc(1, sizeof *file);
     struct pps_buffer text = {0};
 
-    pps_combined_write(merge, &text);
+    if (!file || !PPS_PUSH(combiner->staged, file)) {
+        free(file);
+        return pps_error_memory(error);
+    }
+    pps_combined_write(combiner->merge, &text);
 
-    int status = check_replaceable(path, error) < 0 ? -1 : pps_subcommand_save(path, &text, error);
+    int status = pps_subcommand_stage(file, path, &text, error);
 
     pps_buffer_free(&text);
     return status;
@@ -89,7 +102,7 @@ static int finish_run(struct combiner *combiner, struct pps_error *error)
                                         &combiner->gaps, error);
 
     if (status == 0)
-        status = write_output(combiner->merge, pps_buffer_string(&combiner->output), error);
+        status = stage_output(combiner, error);
     pps_combined_destroy(combiner->merge);
     combiner->merge = NULL;
     /* The file that opens the next run is not to blame. */
@@ -138,8 +151,25 @@ static int consume(void *context, const struct pps_record *record, struct pps_er
     return pps_problems_add(&combiner->strays, record->path, error->text, error);
 }
 
+static int conclude(struct combiner *combiner, struct pps_error *error)
+{
+    if (!combiner->merge)
+        return pps_error_set(error, "no usable file of a single rank");
+
+    int status = finish_run(combiner, error);
+
+    for (size_t i = 0; status == 0 && i < combiner->staged.count; i++)
+        status = pps_output_publish(combiner->staged.items[i], error);
+    return status;
+}
+
 static void free_combiner(struct combiner *combiner)
 {
+    for (size_t i = 0; i < combiner->staged.count; i++) {
+        pps_output_discard(combiner->staged.items[i]);
+        free(combiner->staged.items[i]);
+    }
+    free(combiner->staged.items);
     pps_comb_file_free(&combiner->parsed);
     pps_comb_file_free(&combiner->received);
     pps_combined_destroy(combiner->merge);
@@ -159,8 +189,7 @@ static enum pps_exit run(const struct pps_team *team, const char *const *paths, 
     int status = pps_engine_stream(team, paths, count, &options, &stream, &problems, &error);
 
     if (status == 0 && pps_team_rank(team) == 0)
-        status = combiner.merge ? finish_run(&combiner, &error)
-                                : pps_error_set(&error, "no usable file of a single rank");
+        status = conclude(&combiner, &error);
     status = pps_team_agree(team, status, &error);
     pps_console_problems(&combiner.strays);
     pps_console_problems(&problems);

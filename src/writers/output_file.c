@@ -11,7 +11,7 @@
 enum { MOST_LINKS = 40, MOST_ATTEMPTS = 10000 };
 
 /* The files that have a temporary one. A signal handler reads it, so signals wait for a change. */
-static struct pps_output_file *unpublished;
+static LIST_HEAD(, pps_output_file) unpublished;
 
 static void hold_signals(sigset_t *before)
 {
@@ -25,21 +25,17 @@ static void hold_signals(sigset_t *before)
 static void remember_temporary(struct pps_output_file *file, char *temporary)
 {
     file->temporary = temporary;
-    file->next = unpublished;
-    unpublished = file;
+    LIST_INSERT_HEAD(&unpublished, file, link);
 }
 
 static void forget_temporary(struct pps_output_file *file)
 {
     sigset_t before;
 
+    if (!file->temporary)
+        return;
     hold_signals(&before);
-    for (struct pps_output_file **link = &unpublished; *link; link = &(*link)->next) {
-        if (*link == file) {
-            *link = file->next;
-            break;
-        }
-    }
+    LIST_REMOVE(file, link);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     free(file->temporary);
     file->temporary = NULL;
@@ -47,7 +43,8 @@ static void forget_temporary(struct pps_output_file *file)
 
 void pps_output_remove_temporaries(void)
 {
-    for (const struct pps_output_file *file = unpublished; file; file = file->next)
+    for (const struct pps_output_file *file = LIST_FIRST(&unpublished); file;
+         file = LIST_NEXT(file, link))
         unlink(file->temporary);
 }
 
@@ -90,10 +87,12 @@ static char *follow_links(const char *path)
 /* Not mkstemp, whose files ignore the umask and the folder's default permissions. */
 static void open_temporary(struct pps_output_file *file)
 {
+    static unsigned serial;
+
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         char name[64];
 
-        snprintf(name, sizeof name, ".parprofsum-%ld-%d.tmp", (long)getpid(), attempt);
+        snprintf(name, sizeof name, ".parprofsum-%ld-%u.tmp", (long)getpid(), serial++);
 
         char *temporary = beside(file->path, name);
 

@@ -7,13 +7,14 @@
 #include "base/error.h"
 
 #include <stdio.h>
+#include <sys/queue.h>
 
 /* A zeroed one may be discarded. */
 struct pps_output_file {
     FILE *stream;
     char *path, *temporary;
     /* In the list of those that have a temporary file: an open one must not be moved. */
-    struct pps_output_file *next;
+    LIST_ENTRY(pps_output_file) link;
 };
 
 /* Fails if the file could not be opened now, and leaves no trace: a check before long work. */

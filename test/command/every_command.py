@@ -47,7 +47,8 @@ def hpctoolkit():
 
 
 def comb():
-    return {f"comb/out.{rank}": test_comb.rank_file(rank, 4) for rank in range(4)}
+    return {f"comb/{run}.{rank}": test_comb.rank_file(rank, 4)
+            for run in ("out", "second") for rank in range(4)}
 
 
 def every_format():

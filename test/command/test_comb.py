@@ -191,6 +191,17 @@ class Subcommand(CombTest):
         self.assertIn("will not write run.combined", self.combine(".", status=1, ranks=2))
         self.assertEqual(self.output("run.1"), rank_file(1))
 
+    def test_a_later_run_that_fails_leaves_the_earlier_output_as_it_was(self):
+        self.write_run("a.")
+        self.write("a.combined", "old")
+        self.write_run("b.")
+        (self.scratch / "b.combined").mkdir()
+        before = sorted(self.scratch.iterdir())
+        for ranks in None, 4:
+            self.assertIn("b.combined: Is a directory", self.combine(".", status=1, ranks=ranks))
+            self.assertEqual(self.output("a.combined"), "old")
+            self.assertEqual(sorted(self.scratch.iterdir()), before)
+
     def test_usage(self):
         self.assertIn("name the ranks' files", self.combine(status=2))
         self.assertIn("Comb_NN_combined", self.run_command("combine-output", "--help").stdout)
