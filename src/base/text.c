@@ -4,10 +4,28 @@
 #include <locale.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 #include <wchar.h>
 
 static const char replacement[] = "\xef\xbf\xbd";
+
+/* Opening a decoder costs many characters' time, so one is kept until the process ends. */
+static void convert(char **in, size_t length, char **out, size_t room)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static iconv_t decoder;
+    static bool is_open;
+
+    pthread_mutex_lock(&lock);
+    if (!is_open) {
+        decoder = iconv_open("WCHAR_T", "UTF-8");
+        is_open = (intptr_t)decoder != -1;
+    }
+    if (is_open)
+        iconv(decoder, in, &length, out, &room);
+    pthread_mutex_unlock(&lock);
+}
 
 /* Decodes one character. Returns its length in bytes, or 0 if the first byte starts none. */
 static size_t decode(const char *text, size_t length, wchar_t *character)
@@ -16,17 +34,11 @@ static size_t decode(const char *text, size_t length, wchar_t *character)
     if (*character < 0x80)
         return 1;
 
-    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
     char *in = (char *)text;
     char *out = (char *)character;
-    size_t room = sizeof *character;
 
-    if (decoder == (iconv_t)-1) /* NOLINT(performance-no-int-to-ptr): iconv's own convention */
-        return 0;
-    length = length < 4 ? length : 4;
-    iconv(decoder, &in, &length, &out, &room);
-    iconv_close(decoder);
-    return room == 0 && *character <= 0x10ffff ? (size_t)(in - text) : 0;
+    convert(&in, length < 4 ? length : 4, &out, sizeof *character);
+    return out != (char *)character && *character <= 0x10ffff ? (size_t)(in - text) : 0;
 }
 
 /* Control codes, line separators and the marks that reorder bidirectional text. */
