@@ -46,6 +46,8 @@ static int prepare_row(struct pps_sink *sink, const struct pps_row *row, struct 
     struct pps_store *store = sink->store;
     const uint32_t region = row->region;
 
+    if (sink->rows.items + sink->rows.count - row > ROWS_AHEAD)
+        __builtin_prefetch(store->profile.regions.items[row[ROWS_AHEAD].region].series.items);
     for (uint32_t column = 0, width = row->width; column < width; column++) {
         if (cells[column].count == 0)
             continue;
@@ -62,13 +64,15 @@ static bool commit_row(struct pps_sink *sink, const struct pps_row *row, uint32_
     const uint32_t *series = sink->cell_series.items + row->first_cell;
     struct pps_samples *samples = sink->store->samples.items;
     struct pps_column *columns = sink->columns.items;
+    const struct pps_samples *previous = NULL;
 
     for (uint32_t column = 0, width = row->width; column < width; column++) {
         if (cells[column].count == 0)
             continue;
-        if (!pps_samples_add(&samples[series[column]], sample_of(sink, columns, cells, column),
-                             place))
+        if (!pps_samples_add_like(&samples[series[column]], sample_of(sink, columns, cells, column),
+                                  place, previous))
             return false;
+        previous = &samples[series[column]];
         columns[column].used = true;
     }
     return true;

@@ -1,5 +1,7 @@
 #include "model/samples.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 
 static bool grow(struct pps_samples *samples)
@@ -10,35 +12,69 @@ static bool grow(struct pps_samples *samples)
     if (!values)
         return false;
     samples->values = values;
-    if (samples->places) {
-        uint32_t *places = reallocarray(samples->places, capacity, sizeof *places);
-
-        if (!places)
-            return false;
-        samples->places = places;
-    }
     samples->capacity = capacity;
     return true;
 }
 
-static bool list_places(struct pps_samples *samples)
+static void release(struct pps_places *places)
 {
-    samples->places = reallocarray(NULL, samples->capacity, sizeof *samples->places);
-    for (size_t i = 0; samples->places && i < samples->count; i++)
-        samples->places[i] = samples->first_place + (uint32_t)i;
-    return samples->places != NULL;
+    if (places && --places->users == 0) {
+        free(places->items);
+        free(places);
+    }
 }
 
-bool pps_samples_add_any(struct pps_samples *samples, struct pps_number value, uint32_t place)
+static bool starts_with_places_of(const struct pps_places *places,
+                                  const struct pps_samples *samples)
 {
-    if (samples->count == samples->capacity && !grow(samples))
+    size_t same = 0;
+
+    while (same < samples->count && same < places->count &&
+           places->items[same] == pps_samples_place(samples, same))
+        same++;
+    return same == samples->count;
+}
+
+static bool take_own_places(struct pps_samples *samples)
+{
+    struct pps_places *own = calloc(1, sizeof *own);
+
+    if (!own || !PPS_RESERVE(*own, samples->capacity)) {
+        free(own);
         return false;
+    }
+    for (own->users = 1; own->count < samples->count; own->count++)
+        own->items[own->count] = pps_samples_place(samples, own->count);
+    release(samples->places);
+    samples->places = own;
+    return true;
+}
+
+/* Makes `place` that of the next sample. A list only grows at its end, so its other users keep
+ * their places. */
+static bool go_on_with(struct pps_samples *samples, uint32_t place, const struct pps_samples *like)
+{
     if (samples->count == 0)
         samples->first_place = place;
-    if (!samples->places && place != samples->first_place + samples->count && !list_places(samples))
+    if (!samples->places && !pps_samples_expect(samples, place) && like && like->places &&
+        starts_with_places_of(like->places, samples)) {
+        samples->places = like->places;
+        samples->places->users++;
+    }
+    if (pps_samples_expect(samples, place))
+        return true;
+
+    bool at_end = samples->places && samples->places->count == samples->count;
+
+    return (at_end || take_own_places(samples)) && PPS_PUSH(*samples->places, place);
+}
+
+bool pps_samples_add_any(struct pps_samples *samples, struct pps_number value, uint32_t place,
+                         const struct pps_samples *like)
+{
+    if ((samples->count == samples->capacity && !grow(samples)) ||
+        !go_on_with(samples, place, like))
         return false;
-    if (samples->places)
-        samples->places[samples->count] = place;
     if (value.type == PPS_REAL)
         pps_samples_make_real(samples);
     if (samples->real)
@@ -97,6 +133,6 @@ bool pps_samples_intersect(const struct pps_samples *samples, const struct pps_s
 void pps_samples_free(struct pps_samples *samples)
 {
     free(samples->values);
-    free(samples->places);
+    release(samples->places);
     *samples = (struct pps_samples){0};
 }

@@ -18,6 +18,7 @@ unit_tests = [
   'moments',
   'papi_load',
   'papi_scanner',
+  'places',
   'profile',
   'region_limit',
   'selection',

@@ -37,17 +37,18 @@ static bool make_room(struct pps_cube_source *source)
         struct pps_cube_column *column = &source->columns.items[i];
 
         column->values = pps_array_zeroed(count, sizeof *column->values);
-        column->places =
-            pps_array_zeroed(column->role >= PPS_CUBE_LEAST ? count : 0, sizeof *column->places);
-        if (!column->values || !column->places)
+        column->places.items =
+            pps_array_zeroed(column->role >= PPS_CUBE_LEAST ? count : 0, sizeof(uint32_t));
+        if (!column->values || !column->places.items)
             return false;
     }
     source->samples = pps_array_zeroed(source->columns.count, sizeof *source->samples);
     source->row = pps_array_zeroed(count, sizeof *source->row);
     source->spare = pps_array_zeroed(count, sizeof *source->spare);
     source->entered = pps_array_zeroed(count, sizeof *source->entered);
-    source->places = pps_array_zeroed(count, sizeof *source->places);
-    return source->samples && source->row && source->spare && source->entered && source->places;
+    source->places.items = pps_array_zeroed(count, sizeof(uint32_t));
+    return source->samples && source->row && source->spare && source->entered &&
+           source->places.items;
 }
 
 static int open_report(const char *path, const struct pps_options *options,
@@ -82,7 +83,7 @@ static void close_report(void *state)
         return;
     for (size_t i = 0; i < source->columns.count; i++) {
         free(source->columns.items[i].values);
-        free(source->columns.items[i].places);
+        free(source->columns.items[i].places.items);
     }
     free(source->columns.items);
     free(source->samples);
@@ -92,7 +93,7 @@ static void close_report(void *state)
     free(source->row);
     free(source->spare);
     free(source->entered);
-    free(source->places);
+    free(source->places.items);
     pps_cube_report_close(&source->report);
     free(source);
 }

@@ -135,13 +135,13 @@ static void list_places(struct pps_cube_source *source, struct pps_slice *slice)
     slice->entered = count;
     if (!memchr(source->entered, 0, count))
         return;
-    slice->places = source->places;
+    slice->places = source->places.items;
     slice->entered = 0;
     for (uint32_t place = 0; place < count; place++) {
         uint32_t id = source->ids[place];
 
         if (source->entered[id]) {
-            source->places[slice->entered++] = place;
+            source->places.items[slice->entered++] = place;
         } else if (slice->note != unvisited_note) {
             const char *note = note_on_absence(source, id);
 
@@ -155,21 +155,21 @@ static struct pps_samples keep_entered(struct pps_cube_source *source,
                                        struct pps_cube_column *column,
                                        const struct pps_slice *slice)
 {
-    struct pps_samples samples = {column->values, slice->places ? source->places : NULL,
+    struct pps_samples samples = {column->values, slice->places ? &source->places : NULL,
                                   slice->entered, .real = column->real};
     bool gauge = column->role >= PPS_CUBE_LEAST;
 
     if (!slice->places && source->in_order && !gauge)
         return samples;
     samples.values = source->spare;
-    samples.places = gauge ? column->places : samples.places;
+    samples.places = gauge ? &column->places : samples.places;
     samples.count = 0;
     for (uint32_t i = 0; i < slice->entered; i++) {
         uint32_t place = slice->places ? slice->places[i] : i;
         union pps_sample value = column->values[source->ids[place]];
 
         if (gauge)
-            column->places[samples.count] = place;
+            column->places.items[samples.count] = place;
         samples.values[samples.count] = value;
         samples.count += !gauge || !isnan(value.real);
     }

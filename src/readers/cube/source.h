@@ -22,7 +22,7 @@ struct pps_cube_column {
     /* Of the region in hand: by location id, and in the end by sample. */
     union pps_sample *values;
     /* A gauge's own list of places. */
-    uint32_t *places;
+    struct pps_places places;
 };
 
 /* A cnode, as a part of its region. */
@@ -51,7 +51,7 @@ struct pps_cube_source {
     /* Room for a value of each location. */
     union pps_sample *row, *spare;
     uint8_t *entered;
-    uint32_t *places;
+    struct pps_places places;
 };
 
 /* Describes the open report in the empty outline, and fills in the source as far as `in_order`,
