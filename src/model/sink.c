@@ -17,12 +17,16 @@ static void fail(struct pps_sink *sink, const char *cause)
     sink->failed = true;
 }
 
+void pps_sink_out_of_memory(struct pps_sink *sink)
+{
+    pps_error_memory(&sink->error);
+    sink->failed = true;
+}
+
 static bool allocated(struct pps_sink *sink, bool success)
 {
-    if (!success) {
-        pps_error_memory(&sink->error);
-        sink->failed = true;
-    }
+    if (!success)
+        pps_sink_out_of_memory(sink);
     return success;
 }
 
@@ -64,6 +68,12 @@ void pps_sink_begin(struct pps_sink *sink, struct pps_store *store)
     sink->rows.count = sink->cells.count = sink->entries.count = sink->host_names.size = 0;
     for (int i = 0; i < PPS_FIXED_COLUMNS; i++)
         allocated(sink, PPS_PUSH(sink->columns, (struct pps_column){.metric = PPS_NONE}));
+}
+
+void pps_sink_restart(struct pps_sink *sink)
+{
+    if (!(sink->failed && sink->error.fatal))
+        pps_sink_begin(sink, sink->store);
 }
 
 int pps_sink_check(const struct pps_sink *sink, struct pps_error *error)

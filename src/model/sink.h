@@ -16,6 +16,12 @@ struct pps_sink;
 
 enum pps_sampling pps_sink_sampling(const struct pps_sink *sink);
 
+/* Forgets all that the file has given, so that the reader can start again. */
+void pps_sink_restart(struct pps_sink *sink);
+
+/* For a reader that has no other way to fail. */
+void pps_sink_out_of_memory(struct pps_sink *sink);
+
 /* A metric's number, for this file. Names and units are copied. */
 uint32_t pps_sink_metric(struct pps_sink *sink, const char *name, const char *unit,
                          enum pps_kind kind);

@@ -139,6 +139,30 @@ class Reader(harness.TestCase):
                          ["line 18: the file is cut short", "the file is empty",
                           f"line 27: {second}", f"line 18: {second}"])
 
+    def test_a_long_file(self):
+        """It is read in parts, and once more whole where a late part is out of order or bad."""
+        steps = [Call("step", 2 * SECOND, {"E": 3}, [Call("inner", SECOND, {"E": 1})])] * 2000
+        thread = [Call("main", 5000 * SECOND, {"E": 7000}, steps)]
+        content = layout7(thread, thread, thread)
+        self.assertGreater(len(content), 2_000_000)
+        unordered = content.replace(b'\n    "1":{', b'\n    "5":{')
+        gapped = content.replace(b'"4000":{', b'"4444":{')
+        self.assertEqual(len({content, unordered, gapped}), 3)
+        for text in content, unordered, gapped, content.replace(b"\n", b"\r\n"):
+            run = self.read({0: text})
+            self.assertEqual(run["locations"], 3)
+            self.assertEqual([(each["calls"], each["metrics"]["time_self"]["sum"],
+                               each["metrics"]["E"]["sum"]) for each in run["regions"]],
+                             [(3, 3000, 21000), (6000, 6000, 18000), (6000, 6000, 6000)])
+            step = region(self.read({0: text}, "--per-call"), "main", "step")["metrics"]
+            self.assertEqual(pick(step["time_self"], "count", "min", "max"), [6000, 1, 1])
+
+        twice = content.replace(b'"4000":{', b'"7":{')
+        run = self.read({0: content[:-99], 1: twice, 2: layout7([Call("r", SECOND)])}, status=3)
+        self.assertEqual(paths(run), [["r"]])
+        self.assertIn("the file is cut short", run["problems"][0]["cause"])
+        self.assertIn("thread 0, region 7", run["problems"][1]["cause"])
+
     def test_backups_are_passed_over_but_read_when_named(self):
         content = layout7([Call("r", SECOND)])
         for name in ("rank_000000.json", "rank_000000.json.bak", "rank_000000.json~"):

@@ -11,27 +11,26 @@
 
 #define NAME "rank_000001.json"
 
-/* Appends the cause of a failure, or the calls. */
-static void describe_load(struct pps_input *input, struct pps_buffer *text)
+/* Appends each thread's id and calls. */
+static void describe(void *text, const struct pps_papi_file *file)
 {
-    struct pps_papi_file file = {0};
-    struct pps_error error;
+    for (size_t i = 0; i < file->threads.count; i++) {
+        const struct pps_papi_thread *thread = &file->threads.items[i];
 
-    if (pps_papi_load(&file, input, &error) < 0) {
-        pps_buffer_text(text, error.text);
-        pps_papi_file_clear(&file);
+        if (!thread->continued)
+            PPS_PACK(text, thread->id);
+        for (uint32_t k = 0; k < thread->call_count; k++) {
+            const struct pps_papi_call *call = &file->calls.items[thread->first_call + k];
+
+            pps_buffer_add(text, call->name, call->name_length);
+            PPS_PACK(text, call->parent);
+            for (uint32_t value = 0; value < call->value_count; value++)
+                PPS_PACK(text, file->values.items[call->first_value + value].number);
+        }
     }
-    for (size_t i = 0; i < file.calls.count; i++) {
-        pps_buffer_add(text, file.calls.items[i].name, file.calls.items[i].name_length);
-        PPS_PACK(text, file.calls.items[i].parent);
-    }
-    for (size_t i = 0; i < file.values.count; i++)
-        PPS_PACK(text, file.values.items[i].number);
-    pps_buffer_add(text, "", 1);
-    pps_papi_file_free(&file);
 }
 
-static void describe_through_window(struct fuzz_bytes bytes, struct pps_buffer *text)
+static bool describe_parts(struct fuzz_bytes bytes, struct pps_buffer *text)
 {
     struct pps_buffer content = {0};
     struct pps_window window = {.descriptor = pps_file_open(AT_FDCWD, fuzz_as_file(bytes)),
@@ -43,28 +42,40 @@ static void describe_through_window(struct fuzz_bytes bytes, struct pps_buffer *
 
     struct pps_input input = {
         .path = NAME, .data = content.data, .size = content.size, .window = &window};
+    struct pps_papi_file file = {0};
+    int taken =
+        pps_papi_load_parts(&file, &input, &(struct pps_papi_taker){describe, text}, &error);
 
-    describe_load(&input, text);
+    pps_papi_file_free(&file);
     close(window.descriptor);
     pps_buffer_free(&content);
+    return taken > 0;
+}
+
+static void require_same_whole(struct fuzz_bytes bytes, const struct pps_buffer *parts)
+{
+    struct pps_input input = fuzz_as_input(NAME, bytes);
+    char *copy = input.data;
+    struct pps_papi_file file = {0};
+    struct pps_buffer whole = {0};
+    struct pps_error error;
+
+    fuzz_require(pps_papi_load(&file, &input, &error) == 0, "what loads in parts to load whole");
+    describe(&whole, &file);
+    fuzz_require(whole.size == parts->size && memcmp(whole.data, parts->data, whole.size) == 0,
+                 "a window to change nothing");
+    pps_papi_file_free(&file);
+    pps_buffer_free(&whole);
+    free(copy);
 }
 
 bool fuzz_papi(struct fuzz_bytes bytes)
 {
-    /* A window holds more than a byte-order mark. */
-    if (bytes.size >= 8) {
-        struct pps_input input = fuzz_as_input(NAME, bytes);
-        char *copy = input.data;
-        struct pps_buffer whole = {0};
-        struct pps_buffer slid = {0};
+    struct pps_buffer parts = {0};
 
-        describe_load(&input, &whole);
-        describe_through_window(bytes, &slid);
-        fuzz_require(whole.size == slid.size && memcmp(whole.data, slid.data, whole.size) == 0,
-                     "a window to change nothing");
-        pps_buffer_free(&whole);
-        pps_buffer_free(&slid);
-        free(copy);
-    }
+    /* A window holds more than a byte-order mark. */
+    if (bytes.size >= 8 && describe_parts(bytes, &parts))
+        require_same_whole(bytes, &parts);
+    pps_buffer_free(&parts);
     return fuzz_read("papi", NAME, bytes);
 }

@@ -267,15 +267,48 @@ static struct pps_fetch_order describe(const void *name, size_t index)
     return (struct pps_fetch_order){"/proc/self/fd", name, NULL, PPS_FETCH_START};
 }
 
-/* Loads the text as a long file, and expects what it gives in one piece. True if the window did. */
-static bool agrees_through_window(const struct pps_buffer *text, int status)
+/* How far the parts so far have come in the file that was loaded whole. */
+struct progress {
+    const struct pps_papi_file *whole;
+    size_t parts, threads;
+    uint32_t calls;
+};
+
+static void follow_part(void *context, const struct pps_papi_file *part)
+{
+    struct progress *done = context;
+    const struct pps_papi_file *whole = done->whole;
+
+    done->parts++;
+    for (size_t i = 0; whole && i < part->threads.count; i++) {
+        const struct pps_papi_thread *thread = &part->threads.items[i];
+
+        if (!thread->continued) {
+            assert_true(done->threads == 0 ||
+                        done->calls == whole->threads.items[done->threads - 1].call_count);
+            done->threads++;
+            done->calls = 0;
+        }
+
+        const struct pps_papi_thread *same = &whole->threads.items[done->threads - 1];
+
+        assert_int_equal(thread->id, same->id);
+        for (uint32_t call = 0; call < thread->call_count; call++)
+            assert_same_call(part, &part->calls.items[thread->first_call + call], whole,
+                             &whole->calls.items[same->first_call + done->calls++]);
+    }
+}
+
+/* Loads the text as a long file, and expects what it gives in one piece. True if the parts did. */
+static bool agrees_in_parts(const struct pps_buffer *text, int status)
 {
     struct pps_papi_file slid = {0};
     struct pps_papi_file whole = {0};
+    struct progress done = {status == 0 ? &whole : NULL, 0, 0, 0};
     struct pps_input input = {.path = "rank_0"};
     struct pps_input copy = input_of(text->data, text->size);
     char *block = copy.data;
-    struct pps_error errors[2];
+    struct pps_error error;
     int descriptor = memfd_create("long", 0);
     char name[16];
 
@@ -285,20 +318,23 @@ static bool agrees_through_window(const struct pps_buffer *text, int status)
         pps_fetcher_create((struct pps_fetch_limits){.opens = 1}, describe, name);
 
     assert_int_equal(write(descriptor, text->data, text->size), text->size);
-    assert_int_equal(pps_fetcher_get(fetcher, 0, 1, &input, errors), 0);
+    assert_int_equal(pps_fetcher_get(fetcher, 0, 1, &input, &error), 0);
     assert_non_null(input.window);
-    assert_int_equal(pps_papi_load(&slid, &input, &errors[0]), status);
-    assert_int_equal(pps_papi_load(&whole, &copy, &errors[1]), status);
-    if (status == 0)
-        assert_same_file(&slid, &whole);
-    else
-        assert_string_equal(errors[0].text, errors[1].text);
+    assert_int_equal(pps_papi_load(&whole, &copy, &error), status);
+
+    int taken =
+        pps_papi_load_parts(&slid, &input, &(struct pps_papi_taker){follow_part, &done}, &error);
+
+    assert_in_range(taken, 0, status == 0);
+    if (taken)
+        assert_true(done.parts > 1 && done.threads == whole.threads.count &&
+                    done.calls == whole.threads.items[done.threads - 1].call_count);
     pps_papi_file_free(&slid);
     pps_papi_file_free(&whole);
     pps_fetcher_destroy(fetcher);
     close(descriptor);
     free(block);
-    return input.window != NULL;
+    return taken;
 }
 
 static void write_long_document(struct pps_buffer *text, bool layout_7, const struct style *style)
@@ -322,14 +358,14 @@ static void a_window_changes_nothing(void **state)
         pps_buffer_text(&text, round == 1 ? "\xef\xbb\xbf" : "");
         write_long_document(&text, round % 3 > 0,
                             &(struct style){round % 2 ? "\r\n" : "\n", 2, false});
-        assert_true(agrees_through_window(&text, 0));
+        assert_int_equal(agrees_in_parts(&text, 0), round % 3 > 0);
         /* Whatever follows the document must be seen, however far behind it. */
         pps_buffer_repeat(&text, '\n', PPS_INPUT_START);
-        assert_false(agrees_through_window(&text, 0));
+        assert_false(agrees_in_parts(&text, 0));
         pps_buffer_text(&text, "{");
-        agrees_through_window(&text, -1);
+        agrees_in_parts(&text, -1);
         text.size = PPS_INPUT_START + (round > 0 ? (size_t)below(PPS_INPUT_START - 10) : 0);
-        agrees_through_window(&text, -1);
+        agrees_in_parts(&text, -1);
         pps_buffer_free(&text);
     }
 }

@@ -125,21 +125,23 @@ static int compare_calls(const void *a, const void *b)
                        ((const struct pps_papi_call *)b)->id);
 }
 
-/* The position of the call `id` among the first `count`, which are in order, or PPS_NONE. */
-static uint32_t find_call(const struct pps_papi_call *calls, uint32_t count, int64_t id)
+/* The position of the call `id` among the first `count`, which are in order, or PPS_NONE. The ids
+ * of the `earlier` ones, which come before `calls`, are their positions. */
+static uint32_t find_call(const struct pps_papi_call *calls, uint32_t earlier, uint32_t count,
+                          int64_t id)
 {
-    if (id >= 0 && id < count && calls[id].id == id)
+    if (id >= 0 && (id < earlier || (id - earlier < count && calls[id - earlier].id == id)))
         return (uint32_t)id;
 
     struct pps_papi_call wanted = {.id = id};
     const struct pps_papi_call *found =
         bsearch(&wanted, calls, count, sizeof *calls, compare_calls);
 
-    return found ? (uint32_t)(found - calls) : PPS_NONE;
+    return found ? earlier + (uint32_t)(found - calls) : PPS_NONE;
 }
 
 static int settle_call(const struct pps_papi_file *file, struct pps_papi_call *calls,
-                       uint32_t position, struct pps_error *error)
+                       uint32_t earlier, uint32_t position, struct pps_error *error)
 {
     struct pps_papi_call *call = &calls[position];
 
@@ -155,7 +157,7 @@ static int settle_call(const struct pps_papi_file *file, struct pps_papi_call *c
     call->parent = PPS_NONE;
     if (call->parent_id == -1)
         return 0;
-    call->parent = find_call(calls, position, call->parent_id);
+    call->parent = find_call(calls, earlier, position, call->parent_id);
     if (call->parent == PPS_NONE)
         return pps_error_set(error, "its parent, %" PRId64 ", is not a region before it",
                              call->parent_id);
@@ -176,7 +178,7 @@ static int settle_thread(struct pps_papi_file *file, const struct pps_papi_threa
     if (ordered < thread->call_count)
         pps_array_sort(calls, thread->call_count, sizeof *calls, compare_calls);
     for (uint32_t i = 0; i < thread->call_count; i++)
-        if (settle_call(file, calls, i, error) < 0)
+        if (settle_call(file, calls, thread->earlier_calls, i, error) < 0)
             return pps_error_set(error, "thread %" PRId64 ", region %" PRId64 ": %s", thread->id,
                                  calls[i].id, error->text);
     return 0;
@@ -199,4 +201,36 @@ int pps_papi_file_settle(struct pps_papi_file *file, struct pps_error *error)
             return -1;
     }
     return 0;
+}
+
+static bool is_in_order(const struct pps_papi_file *file)
+{
+    const struct pps_papi_thread *threads = file->threads.items;
+
+    for (size_t i = 0; i < file->threads.count; i++) {
+        if (i > 0 && threads[i - 1].id >= threads[i].id)
+            return false;
+        for (uint32_t call = 0; call < threads[i].call_count; call++)
+            if (file->calls.items[threads[i].first_call + call].id !=
+                threads[i].earlier_calls + call)
+                return false;
+    }
+    return true;
+}
+
+bool pps_papi_file_hand_over(struct pps_papi_file *file, const struct pps_papi_taker *taker)
+{
+    struct pps_error unused;
+
+    if (file->layout != PPS_PAPI_7 || file->threads.count == 0 || !is_in_order(file) ||
+        pps_papi_file_settle(file, &unused) < 0)
+        return false;
+
+    struct pps_papi_thread last = file->threads.items[file->threads.count - 1];
+
+    taker->take(taker->context, file);
+    pps_papi_file_clear(file);
+    file->threads.items[file->threads.count++] = (struct pps_papi_thread){
+        .id = last.id, .continued = true, .earlier_calls = last.earlier_calls + last.call_count};
+    return true;
 }

@@ -44,13 +44,16 @@ struct pps_papi_call {
     uint32_t name_length;
     /* No event has two values, and the timers come first. */
     uint32_t first_value, value_count;
-    /* Set by pps_papi_file_settle: a position among the thread's calls, or PPS_NONE. */
+    /* Set by pps_papi_file_settle: a position among all the thread's calls, or PPS_NONE. */
     uint32_t parent;
 };
 
 struct pps_papi_thread {
     int64_t id;
     uint32_t first_call, call_count;
+    /* It began in an earlier part of the file, and so many of its calls lay in those. */
+    bool continued;
+    uint32_t earlier_calls;
 };
 
 /* A zeroed one is ready for use. Its memory serves file after file. */
@@ -125,5 +128,15 @@ bool pps_papi_file_add_read(struct pps_papi_file *file, struct pps_papi_value *v
 /* Puts threads and calls in the order of their ids, and links calls to their parents. Fails for a
  * repeated id, a parent that does not precede its child, or a call without the clock. */
 int pps_papi_file_settle(struct pps_papi_file *file, struct pps_error *error);
+
+/* Who takes a long file a part at a time. A part is settled, and is lent. */
+struct pps_papi_taker {
+    void (*take)(void *context, const struct pps_papi_file *part);
+    void *context;
+};
+
+/* Gives the taker what the file has, and keeps only that its last thread goes on. False, with
+ * nothing given, unless that settles and is in the order in which PAPI 7 writes. */
+bool pps_papi_file_hand_over(struct pps_papi_file *file, const struct pps_papi_taker *taker);
 
 #endif

@@ -91,21 +91,30 @@ static int take_rank_from_name(struct pps_input *input, struct pps_error *error)
 }
 
 static int scan_text(struct pps_papi_file *file, struct pps_input *input,
-                     struct pps_papi_scan *scan, struct pps_error *error)
+                     const struct pps_papi_taker *taker, struct pps_papi_scan *scan,
+                     struct pps_error *error)
 {
-    return pps_input_as_text(input, error) < 0 ? -1 : pps_papi_scan(file, input, scan, error);
+    if (take_rank_from_name(input, error) < 0 || pps_input_as_text(input, error) < 0)
+        return -1;
+    return pps_papi_scan(file, input, taker, scan, error);
 }
 
 int pps_papi_load(struct pps_papi_file *file, struct pps_input *input, struct pps_error *error)
 {
     struct pps_papi_scan scan;
 
-    if (take_rank_from_name(input, error) < 0 || scan_text(file, input, &scan, error) < 0)
-        return -1;
-    if (scan.outcome != PPS_PAPI_TAKEN && input->window &&
-        (pps_input_read_whole(input, error) < 0 || scan_text(file, input, &scan, error) < 0))
-        return -1;
-    if (scan.outcome != PPS_PAPI_TAKEN && load_declined(file, input, scan, error) < 0)
+    if (scan_text(file, input, NULL, &scan, error) < 0 ||
+        (scan.outcome != PPS_PAPI_TAKEN && load_declined(file, input, scan, error) < 0))
         return -1;
     return pps_papi_file_settle(file, error);
+}
+
+int pps_papi_load_parts(struct pps_papi_file *file, struct pps_input *input,
+                        const struct pps_papi_taker *taker, struct pps_error *error)
+{
+    struct pps_papi_scan scan;
+
+    if (scan_text(file, input, taker, &scan, error) < 0)
+        return -1;
+    return scan.outcome == PPS_PAPI_TAKEN && pps_papi_file_hand_over(file, taker);
 }

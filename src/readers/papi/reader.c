@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/span.h"
+#include "input/window.h"
 #include "readers/papi/load.h"
 
 #include <stdlib.h>
@@ -139,28 +140,56 @@ static void feed_threads(struct state *state, uint32_t rank, struct pps_sink *si
         /* The ids of layout 6 are the operating system's, and mean nothing across ranks. */
         uint32_t number = file->layout == PPS_PAPI_7 ? (uint32_t)thread->id : i;
 
-        pps_sink_location(sink, (struct pps_location){rank, number});
+        if (!thread->continued)
+            pps_sink_location(sink, (struct pps_location){rank, number});
         for (uint32_t call = 0; call < thread->call_count; call++)
             feed_call(state, &file->calls.items[thread->first_call + call], sink);
     }
+}
+
+struct feeding {
+    struct state *state;
+    const struct pps_input *input;
+    struct pps_sink *sink;
+};
+
+static void feed(void *context, const struct pps_papi_file *file)
+{
+    const struct feeding *feeding = context;
+    struct state *state = feeding->state;
+
+    if (!PPS_RESERVE(state->metric_of_event, file->events.count) ||
+        !PPS_RESERVE(state->metrics, file->events.count) ||
+        !PPS_RESERVE(state->numbers, file->events.count)) {
+        pps_sink_out_of_memory(feeding->sink);
+        return;
+    }
+    declare_metrics(state, feeding->sink);
+    feed_threads(state, feeding->input->label.rank, feeding->sink);
 }
 
 static int read_file(void *memory, struct pps_input *input, struct pps_sink *sink,
                      struct pps_error *error)
 {
     struct state *state = memory;
-    const struct pps_papi_file *file = &state->file;
+    struct pps_papi_file *file = &state->file;
+    struct feeding feeding = {state, input, sink};
 
-    if (pps_papi_load(&state->file, input, error) < 0)
+    if (input->window) {
+        int taken =
+            pps_papi_load_parts(file, input, &(struct pps_papi_taker){feed, &feeding}, error);
+
+        if (taken != 0)
+            return taken < 0 ? -1 : 0;
+        pps_sink_restart(sink);
+        if (pps_input_read_whole(input, error) < 0)
+            return -1;
+    }
+    if (pps_papi_load(file, input, error) < 0)
         return -1;
     if (file->layout == PPS_PAPI_6 && pps_sink_sampling(sink) == PPS_RAW_CALLS)
         return pps_error_set(error, PPS_PAPI_NO_SINGLE_CALLS);
-    if (!PPS_RESERVE(state->metric_of_event, file->events.count) ||
-        !PPS_RESERVE(state->metrics, file->events.count) ||
-        !PPS_RESERVE(state->numbers, file->events.count))
-        return pps_error_memory(error);
-    declare_metrics(state, sink);
-    feed_threads(state, input->label.rank, sink);
+    feed(&feeding, file);
     return 0;
 }
 

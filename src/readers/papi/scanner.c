@@ -10,6 +10,7 @@ enum { CALL_BYTES = 1 << 14 };
 struct scanner {
     const char *at, *end;
     struct pps_input *input;
+    const struct pps_papi_taker *taker;
     struct pps_papi_file *file;
     bool crlf;
     /* Of interest only if fatal. */
@@ -39,9 +40,8 @@ static bool starts_with_key(const char *line)
     return line[0] == '"' && memmem(line + 1, strcspn(line + 1, "\n"), "\":", 2) != NULL;
 }
 
-/* Copies a name out of a window. A conversion to CRLF also reached the line breaks within names,
- * so the copy undoes that. */
-static bool copy_name(struct scanner *s, struct pps_papi_call *call)
+/* A conversion to CRLF also reached the line breaks within names. */
+static bool undo_crlf(struct scanner *s, struct pps_papi_call *call)
 {
     char *copy = pps_arena_allocate(&s->file->names, call->name_length);
     uint32_t kept = 0;
@@ -49,7 +49,7 @@ static bool copy_name(struct scanner *s, struct pps_papi_call *call)
     if (!copy)
         return out_of_memory(s);
     for (const char *from = call->name; from < call->name + call->name_length; from++)
-        if (!s->crlf || from[0] != '\r' || from[1] != '\n')
+        if (from[0] != '\r' || from[1] != '\n')
             copy[kept++] = *from;
     call->name = copy;
     call->name_length = kept;
@@ -73,8 +73,7 @@ scan_name(struct scanner *s, const char *ending, const char *follower, struct pp
             last -= strlen(ending);
             call->name_length = (uint32_t)(last - call->name);
             s->at = next;
-            return pps_token_here(&last, ending) &&
-                   (!(s->input->window || s->crlf) || copy_name(s, call));
+            return pps_token_here(&last, ending) && (!s->crlf || undo_crlf(s, call));
         }
         s->at = next;
         if (starts_with_key(next))
@@ -234,7 +233,7 @@ static bool look_ahead(struct scanner *s)
 {
     if (s->end - s->at >= CALL_BYTES || pps_input_at_end(s->input))
         return true;
-    if (!pps_input_slide(s->input, s->at))
+    if (!pps_papi_file_hand_over(s->file, s->taker) || !pps_input_slide(s->input, s->at))
         return false;
     s->at = s->input->data;
     s->end = s->at + s->input->size;
@@ -248,13 +247,16 @@ static bool scan_thread(struct scanner *s)
 
     if (!scan_thread_start(s, &thread.id))
         return false;
-    for (; !scan_list_end(s); thread.call_count++) {
-        if ((thread.call_count > 0 && !pps_token_here(&s->at, ",")) || !look_ahead(s))
+    if (!PPS_PUSH(file->threads, thread))
+        return out_of_memory(s);
+    for (uint32_t position = 0; !scan_list_end(s); position++) {
+        if ((position > 0 && !pps_token_here(&s->at, ",")) || !look_ahead(s))
             return false;
-        if (!(file->layout == PPS_PAPI_7 ? scan_call_7(s) : scan_call_6(s, thread.call_count)))
+        if (!(file->layout == PPS_PAPI_7 ? scan_call_7(s) : scan_call_6(s, position)))
             return false;
+        file->threads.items[file->threads.count - 1].call_count++;
     }
-    return pps_token_next(&s->at, "}") && (PPS_PUSH(file->threads, thread) || out_of_memory(s));
+    return pps_token_next(&s->at, "}");
 }
 
 /* The threads and the end of the document. An idle last thread leaves a comma behind. */
@@ -322,10 +324,11 @@ static bool scan_header(struct scanner *s)
     return !previous->failed || out_of_memory(s);
 }
 
-int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input, struct pps_papi_scan *scan,
+int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input,
+                  const struct pps_papi_taker *taker, struct pps_papi_scan *scan,
                   struct pps_error *error)
 {
-    struct scanner s = {input->data, input->data + input->size, input, file, false, error};
+    struct scanner s = {input->data, input->data + input->size, input, taker, file, false, error};
 
     pps_papi_file_clear(file);
     *scan = (struct pps_papi_scan){PPS_PAPI_OTHER_SHAPE, s.at};

@@ -21,9 +21,11 @@ struct pps_papi_scan {
     const char *stop;
 };
 
-/* Fills the file, if it is taken. It slides the input's window, and may decline a file there that
- * it would take whole. Fails only when out of memory. */
-int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input, struct pps_papi_scan *scan,
+/* Fills the file, if it is taken. An input with a window needs a taker, to which the file is handed
+ * over before each slide, and may be declined where it would be taken whole. Fails only when out of
+ * memory. */
+int pps_papi_scan(struct pps_papi_file *file, struct pps_input *input,
+                  const struct pps_papi_taker *taker, struct pps_papi_scan *scan,
                   struct pps_error *error);
 
 #endif
