@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define BLANKS " \t\r\n"
 
@@ -28,6 +29,8 @@ struct pps_cube_anchor_parser {
     bool failed;
     struct pps_cube_quoter quoter;
     struct pps_buffer quoted, text;
+    /* Bytes that Expat has been given, and those of them that it is done with. */
+    int64_t given, parsed;
     size_t depth;
     /* The document, <cube> and <program> lie above the call tree, and a parameter below it. */
     struct frame frames[PPS_MAX_DEPTH + 4];
@@ -421,6 +424,15 @@ void pps_cube_anchor_parser_destroy(struct pps_cube_anchor_parser *parser)
     free(parser);
 }
 
+/* Expat holds an unfinished tag or comment, and before 2.6 scans it anew with every piece. From 2.6
+ * on it waits until twice as much has come, hence the factor. */
+static bool holds_too_much(struct pps_cube_anchor_parser *parser, size_t size)
+{
+    parser->given += (int64_t)size;
+    parser->parsed = MAX(parser->parsed, XML_GetCurrentByteIndex(parser->xml));
+    return parser->given - parser->parsed > 2 * (PPS_MAX_CUBE_TEXT + (int64_t)size);
+}
+
 int pps_cube_anchor_parse(struct pps_cube_anchor_parser *parser, const char *text, size_t size,
                           bool last, struct pps_error *error)
 {
@@ -433,8 +445,11 @@ int pps_cube_anchor_parse(struct pps_cube_anchor_parser *parser, const char *tex
         if (pps_buffer_check(&parser->quoted, error) < 0)
             return -1;
     }
-    if (XML_Parse(parser->xml, text, (int)size, last) == XML_STATUS_OK)
-        return 0;
+    if (XML_Parse(parser->xml, text, (int)size, last) == XML_STATUS_OK) {
+        if (last || !holds_too_much(parser, size))
+            return 0;
+        fail(parser, "a tag or a comment is longer than", PPS_SPELL(PPS_MAX_CUBE_TEXT) " bytes");
+    }
     if (parser->error.fatal || XML_GetErrorCode(parser->xml) == XML_ERROR_NO_MEMORY)
         return pps_error_memory(error);
     return pps_error_set(

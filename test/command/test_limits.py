@@ -89,11 +89,22 @@ class Limits(harness.TestCase):
                 name, f"{PROFILE}: larger than the limit of 4 GiB", status=3))
 
     def test_size_of_an_anchor_unpacked(self):
-        """The parser would keep this comment whole."""
-        anchor = repeated(b'<cube version="4.4"><!--', b"abcd" * (1 << 18), 4097)
+        anchor = repeated(b'<cube version="4.4">', b"abcd" * (1 << 18), 4097)
         hollow_tar(self.scratch / "profile.cubex", {"anchor.xml": anchor})
         self.assert_refused("profile.cubex", "anchor.xml: larger than the limit of 4 GiB",
                             seconds=30)
+
+    def test_length_of_a_tag_or_a_comment(self):
+        for start in b"<!--", b'<attr key="', b"<":
+            anchor = repeated(b'<cube version="4.4">' + start, b"abcd" * (1 << 18), 1000)
+            hollow_tar(self.scratch / "profile.cubex", {"anchor.xml": anchor})
+            self.assert_refused("profile.cubex", "a tag or a comment is longer than 4000000 bytes")
+
+    def test_comments_at_the_limit_are_passed_over(self):
+        comment = b"<!--" + b"x" * (4000000 - 7) + b"-->"
+        anchor = b'<cube version="4.4">' + comment * 3 + b"</cube>"
+        hollow_tar(self.scratch / "profile.cubex", {"anchor.xml": anchor})
+        self.assert_refused("profile.cubex", "it defines no location")
 
     def test_call_paths_of_a_cube_report(self):
         """The first ten million are allowed, and so take their memory."""
