@@ -1,5 +1,4 @@
-/* Between anchor_read.c, which unpacks and checks an anchor, and anchor_parser.c, which makes
- * definitions of its elements. */
+/* Takes the text of an anchor through Expat, a piece at a time. */
 #ifndef PPS_CUBE_ANCHOR_PARSER_H
 #define PPS_CUBE_ANCHOR_PARSER_H
 

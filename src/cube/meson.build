@@ -1,5 +1,6 @@
 library_sources += files(
   'anchor.c',
+  'anchor_builder.c',
   'anchor_grammar.c',
   'anchor_parser.c',
   'anchor_quotes.c',
