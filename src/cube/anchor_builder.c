@@ -8,6 +8,17 @@
 
 #define BLANKS " \t\r\n"
 
+void pps_cube_builder_init(struct pps_cube_builder *builder, struct pps_cube_anchor *anchor)
+{
+    builder->anchor = anchor;
+    builder->frames[0].kind = PPS_TAG_DOCUMENT;
+}
+
+void pps_cube_builder_free(struct pps_cube_builder *builder)
+{
+    pps_buffer_free(&builder->text);
+}
+
 static void fail(struct pps_cube_builder *builder, const char *subject, const char *cause)
 {
     if (!builder->failed)

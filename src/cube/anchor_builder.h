@@ -17,7 +17,6 @@ struct pps_cube_frame {
     struct pps_cube_pair *last_attribute, *last_parameter;
 };
 
-/* The owner sets `anchor` and the first frame's kind, and frees `text`. */
 struct pps_cube_builder {
     struct pps_cube_anchor *anchor;
     /* A failure sticks, and later calls are harmless. */
@@ -28,6 +27,10 @@ struct pps_cube_builder {
     /* The document, <cube> and <program> lie above the call tree, and a parameter below it. */
     struct pps_cube_frame frames[PPS_MAX_DEPTH + 4];
 };
+
+/* The builder must be zeroed. It borrows the anchor. */
+void pps_cube_builder_init(struct pps_cube_builder *builder, struct pps_cube_anchor *anchor);
+void pps_cube_builder_free(struct pps_cube_builder *builder);
 
 /* `attributes` are names and values in turn, up to a NULL. */
 void pps_cube_builder_start(struct pps_cube_builder *builder, const char *name,

@@ -55,8 +55,7 @@ struct pps_cube_anchor_parser *pps_cube_anchor_parser_create(struct pps_cube_anc
         free(parser);
         return NULL;
     }
-    parser->builder.anchor = anchor;
-    parser->builder.frames[0].kind = PPS_TAG_DOCUMENT;
+    pps_cube_builder_init(&parser->builder, anchor);
     XML_SetUserData(parser->xml, parser);
     XML_SetElementHandler(parser->xml, start_element, end_element);
     XML_SetCharacterDataHandler(parser->xml, add_text);
@@ -69,7 +68,7 @@ void pps_cube_anchor_parser_destroy(struct pps_cube_anchor_parser *parser)
         return;
     XML_ParserFree(parser->xml);
     pps_buffer_free(&parser->quoted);
-    pps_buffer_free(&parser->builder.text);
+    pps_cube_builder_free(&parser->builder);
     free(parser);
 }
 
