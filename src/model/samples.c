@@ -39,7 +39,7 @@ static bool take_own_places(struct pps_samples *samples)
 {
     struct pps_places *own = calloc(1, sizeof *own);
 
-    if (!own || !PPS_RESERVE(*own, samples->capacity)) {
+    if (!own || !PPS_RESERVE(*own, samples->count + 1)) {
         free(own);
         return false;
     }

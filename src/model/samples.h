@@ -12,7 +12,7 @@ union pps_sample {
 };
 
 /* A list of places. The series of a region mostly have the same ones, and then share one list, of
- * which each has a start. */
+ * which each uses a prefix. */
 struct pps_places {
     uint32_t *items;
     size_t count, capacity, users;

@@ -62,7 +62,8 @@ static void require_same_whole(struct fuzz_bytes bytes, const struct pps_buffer 
 
     fuzz_require(pps_papi_load(&file, &input, &error) == 0, "what loads in parts to load whole");
     describe(&whole, &file);
-    fuzz_require(whole.size == parts->size && memcmp(whole.data, parts->data, whole.size) == 0,
+    fuzz_require(whole.size == parts->size &&
+                     memcmp(pps_buffer_string(&whole), parts->data, whole.size) == 0,
                  "a window to change nothing");
     pps_papi_file_free(&file);
     pps_buffer_free(&whole);
