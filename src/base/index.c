@@ -57,6 +57,30 @@ bool pps_index_add(struct pps_index *index, uint32_t hash, uint32_t position)
     return true;
 }
 
+static struct pps_index_slot take_out(struct pps_index *index, size_t at)
+{
+    struct pps_index_slot slot = index->slots[at];
+
+    index->slots[at] = (struct pps_index_slot){0};
+    index->count--;
+    return slot;
+}
+
+void pps_index_remove(struct pps_index *index, uint32_t hash, uint32_t position)
+{
+    size_t mask = index->capacity - 1;
+    size_t probe = 0;
+
+    for (uint32_t found; (found = pps_index_next(index, hash, &probe)) != position;)
+        if (found == PPS_NONE)
+            return;
+    take_out(index, (hash + probe - 1) & mask);
+    /* The gap would hide those that had to go past it. */
+    for (size_t at = (hash + probe) & mask; index->slots[at].position_plus_one != 0;
+         at = (at + 1) & mask)
+        place(index, take_out(index, at));
+}
+
 void pps_index_free(struct pps_index *index)
 {
     free(index->slots);

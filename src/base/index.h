@@ -36,6 +36,8 @@ static inline uint32_t pps_index_next(const struct pps_index *index, uint32_t ha
 
 /* False when out of memory. */
 bool pps_index_add(struct pps_index *index, uint32_t hash, uint32_t position);
+/* Does nothing if the position is not filed under `hash`. */
+void pps_index_remove(struct pps_index *index, uint32_t hash, uint32_t position);
 void pps_index_free(struct pps_index *index);
 
 #endif

@@ -76,8 +76,10 @@ int pps_intake_take(struct pps_intake *intake, struct pps_job *job, const struct
     input->label = file->label;
     pps_sink_begin(intake->sink, &job->store);
     if (pps_readers[reader]->read(intake->states.items[reader], input, intake->sink, error) < 0 ||
-        pps_sink_check(intake->sink, error) < 0)
+        pps_sink_check(intake->sink, error) < 0) {
+        pps_sink_restart(intake->sink);
         return leave_out(job, path, false, error);
+    }
     return pps_sink_commit(intake->sink, number, error);
 }
 

@@ -151,6 +151,27 @@ int pps_profile_add_metric(struct pps_profile *profile, const char *name, const 
     return 0;
 }
 
+void pps_profile_truncate(struct pps_profile *profile, size_t regions, size_t metrics)
+{
+    while (profile->regions.count > regions) {
+        uint32_t id = (uint32_t)--profile->regions.count;
+        struct pps_region *region = &profile->regions.items[id];
+
+        pps_index_remove(&profile->region_index,
+                         pps_hash(region->parent, region->name, region->name_length), id);
+        free(region->name);
+    }
+    while (profile->metrics.count > metrics) {
+        uint32_t id = (uint32_t)--profile->metrics.count;
+        struct pps_metric *metric = &profile->metrics.items[id];
+
+        pps_index_remove(&profile->metric_index, pps_hash(0, metric->name, strlen(metric->name)),
+                         id);
+        free(metric->name);
+        free(metric->unit);
+    }
+}
+
 int pps_profile_add_series(struct pps_profile *profile, uint32_t region, uint32_t metric,
                            uint32_t *id, struct pps_error *error)
 {

@@ -115,6 +115,9 @@ int pps_profile_add_series(struct pps_profile *profile, uint32_t region, uint32_
                            uint32_t *id, struct pps_error *error);
 int pps_profile_add_note(struct pps_profile *profile, const char *note, struct pps_error *error);
 
+/* Forgets all but the first so many regions and metrics. The others must have no series. */
+void pps_profile_truncate(struct pps_profile *profile, size_t regions, size_t metrics);
+
 /* These only find: a position, or PPS_NONE. */
 uint32_t pps_profile_find_region(const struct pps_profile *profile, uint32_t parent,
                                  const char *name, size_t length);

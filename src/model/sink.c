@@ -60,6 +60,8 @@ void pps_sink_destroy(struct pps_sink *sink)
 void pps_sink_begin(struct pps_sink *sink, struct pps_store *store)
 {
     sink->store = store;
+    sink->old_regions = store->profile.regions.count;
+    sink->old_metrics = store->profile.metrics.count;
     sink->failed = false;
     sink->row_per_call = sink->sampling != PPS_BY_LOCATION;
     sink->ticks_per_second = 1;
@@ -72,8 +74,8 @@ void pps_sink_begin(struct pps_sink *sink, struct pps_store *store)
 
 void pps_sink_restart(struct pps_sink *sink)
 {
-    if (!(sink->failed && sink->error.fatal))
-        pps_sink_begin(sink, sink->store);
+    pps_profile_truncate(&sink->store->profile, sink->old_regions, sink->old_metrics);
+    pps_sink_begin(sink, sink->store);
 }
 
 int pps_sink_check(const struct pps_sink *sink, struct pps_error *error)

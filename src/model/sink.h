@@ -16,7 +16,7 @@ struct pps_sink;
 
 enum pps_sampling pps_sink_sampling(const struct pps_sink *sink);
 
-/* Forgets all that the file has given, so that the reader can start again. */
+/* Forgets all that the file has given, its names and any failure included. */
 void pps_sink_restart(struct pps_sink *sink);
 
 /* For a reader that has no other way to fail. */

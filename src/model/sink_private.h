@@ -52,6 +52,8 @@ struct pps_sink {
 
     /* The rest is of the current file. */
     struct pps_store *store;
+    /* What the store's profile had before it. */
+    size_t old_regions, old_metrics;
     bool failed, row_per_call;
     struct pps_error error;
     double ticks_per_second;

@@ -16,7 +16,7 @@ struct pps_claim {
 
 /* A zeroed store is empty. */
 struct pps_store {
-    /* It may have regions and metrics without samples, left by files that failed. */
+    /* It may have regions and metrics without samples. */
     struct pps_profile profile;
     /* By series. */
     PPS_ARRAY(struct pps_samples) samples;
@@ -63,7 +63,7 @@ struct pps_sink *pps_sink_create(const struct pps_options *options);
 /* Accepts NULL. */
 void pps_sink_destroy(struct pps_sink *sink);
 
-/* Starts a file, and forgets what was not committed of the one before. */
+/* Starts a file. The one before was committed, or forgotten by pps_sink_restart. */
 void pps_sink_begin(struct pps_sink *sink, struct pps_store *store);
 
 /* Fails if any call of the reader's did. */

@@ -163,6 +163,17 @@ class Reader(harness.TestCase):
         self.assertIn("the file is cut short", run["problems"][0]["cause"])
         self.assertIn("thread 0, region 7", run["problems"][1]["cause"])
 
+    def test_the_names_in_bad_files_count_against_no_limit(self):
+        def cut(rank):
+            events = {f"E{rank}_{number}": 1 for number in range(400)}
+            return layout7([Call("r", SECOND, events)] * 40)[:-99]
+
+        files = {rank: cut(rank) for rank in range(26)}
+        write_run(self.scratch / "run", {**files, 26: layout7([Call("good", SECOND)])})
+        for ranks in None, 3:
+            run, = self.summary("run", ranks=ranks, status=3)["runs"]
+            self.assertEqual((paths(run), len(run["problems"])), ([["good"]], 26))
+
     def test_backups_are_passed_over_but_read_when_named(self):
         content = layout7([Call("r", SECOND)])
         for name in ("rank_000000.json", "rank_000000.json.bak", "rank_000000.json~"):

@@ -30,6 +30,41 @@ static void an_index_finds_every_position_of_a_hash(void **state)
     pps_index_free(&index);
 }
 
+static bool is_filed(const struct pps_index *index, uint32_t hash, uint32_t position)
+{
+    uint32_t found;
+
+    for (size_t probe = 0; (found = pps_index_next(index, hash, &probe)) != PPS_NONE;)
+        if (found == position)
+            break;
+    return found == position;
+}
+
+/* The hashes crowd around the table's end, so that their slots wrap to its start. */
+static void removing_from_an_index_loses_no_other(void **state)
+{
+    enum { COUNT = 60 };
+    struct pps_index index = {0};
+    bool filed[COUNT] = {0};
+    uint64_t seed = 4;
+
+    (void)state;
+    for (int step = 0; step < 2000; step++) {
+        uint32_t position = (uint32_t)random_below(&seed, COUNT);
+        size_t count = 0;
+
+        pps_index_remove(&index, position % 19 - 9, position);
+        filed[position] = random_below(&seed, 2) > 0;
+        assert_true(!filed[position] || pps_index_add(&index, position % 19 - 9, position));
+        for (uint32_t each = 0; each < COUNT; each++) {
+            assert_int_equal(is_filed(&index, each % 19 - 9, each), filed[each]);
+            count += filed[each];
+        }
+        assert_int_equal(index.count, count);
+    }
+    pps_index_free(&index);
+}
+
 static void a_hash_depends_on_its_seed_and_every_byte(void **state)
 {
     char name[] = "a_region_with_a_long_name";
@@ -117,6 +152,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_index_finds_every_position_of_a_hash),
+        cmocka_unit_test(removing_from_an_index_loses_no_other),
         cmocka_unit_test(a_hash_depends_on_its_seed_and_every_byte),
         cmocka_unit_test(formatted_text_of_any_length_arrives_whole),
         cmocka_unit_test(merging_sorts_as_qsort_does),

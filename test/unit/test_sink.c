@@ -287,6 +287,8 @@ static void a_failed_file_leaves_nothing(void **state)
         assert_int_equal(pps_sink_check(sink, &error), causes[fault] ? -1 : 0);
         assert_true(!causes[fault] || (strstr(error.text, causes[fault]) && !error.fatal));
 
+        pps_sink_restart(sink);
+        assert_true(store.profile.regions.count == 0 && store.profile.metrics.count == 0);
         begin(1);
         pps_sink_integer(sink, enter(PPS_NONE, "m"), pps_sink_time(sink, 1), 2);
         commit(1);
