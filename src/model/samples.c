@@ -37,14 +37,17 @@ static bool starts_with_places_of(const struct pps_places *places,
 
 static bool take_own_places(struct pps_samples *samples)
 {
-    struct pps_places *own = calloc(1, sizeof *own);
+    struct pps_places *own = malloc(sizeof *own);
+    uint32_t *items = reallocarray(NULL, samples->capacity, sizeof *items);
 
-    if (!own || !PPS_RESERVE(*own, samples->count + 1)) {
+    if (!own || !items) {
         free(own);
+        free(items);
         return false;
     }
-    for (own->users = 1; own->count < samples->count; own->count++)
-        own->items[own->count] = pps_samples_place(samples, own->count);
+    for (size_t i = 0; i < samples->count; i++)
+        items[i] = pps_samples_place(samples, i);
+    *own = (struct pps_places){items, samples->count, samples->capacity, .users = 1};
     release(samples->places);
     samples->places = own;
     return true;
