@@ -205,7 +205,7 @@ void pps_output_discard(struct pps_output_file *file)
 {
     if (file->stream)
         fclose(file->stream);
-    /* A shared file has no path. Its owner may have given the name to another by now. */
+    /* A shared file has no path, and is for its owner to remove. */
     if (file->temporary && file->path)
         unlink(file->temporary);
     forget_temporary(file);
